@@ -1,0 +1,17 @@
+# The simulator sees only its own folder and the kernel's uapi headers, so it cannot share a mistake with the driver.
+include(CheckCSourceRuns)
+check_c_source_runs("int main(void) { return !(__builtin_cpu_supports(\"avx2\") && __builtin_cpu_supports(\"fma\")); }"
+                    HOST_HAS_AVX2)
+option(GENSIM_AVX2 "Build the simulator for processors with AVX2, FMA and F16C" ${HOST_HAS_AVX2})
+pkg_check_modules(DRM_UAPI REQUIRED libdrm)
+
+file(GLOB gpu_sources CONFIGURE_DEPENDS base/*.c mem/*.c timing/*.c units/*.c eu/*.c cs/*.c)
+add_library(gensim-gpu STATIC ${gpu_sources})
+target_include_directories(gensim-gpu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+# Registers are viewed as many types, and each float operation must round once, in the mode that the kernel chose.
+target_compile_options(gensim-gpu PUBLIC -fno-strict-aliasing
+                       PRIVATE -ffp-contract=off -frounding-math -fno-math-errno -ftls-model=initial-exec)
+if(GENSIM_AVX2)
+  target_compile_options(gensim-gpu PRIVATE -march=x86-64-v3)
+endif()
+target_link_libraries(gensim-gpu PUBLIC Threads::Threads m)

@@ -1,0 +1,24 @@
+/* The totals behind --stats. Count privately and add once per work-group or walker: these are shared by all cores. */
+#ifndef SIM_BASE_STATS_H
+#define SIM_BASE_STATS_H
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+struct stats {
+    _Atomic uint64_t ioctls;
+    _Atomic uint64_t batches;
+    _Atomic uint64_t walkers;
+    _Atomic uint64_t threads;
+    _Atomic uint64_t instructions; /* one for each instruction that an EU thread issues, sends included */
+    _Atomic uint64_t sends;
+    _Atomic uint64_t stalls;
+    _Atomic uint64_t gpu_ns; /* modelled */
+};
+
+extern struct stats stats;
+
+/* Appends the totals to a file as one line of JSON. */
+void stats_append(const char *path);
+
+#endif
