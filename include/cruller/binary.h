@@ -1,0 +1,224 @@
+/* The program binary, and through it the contract between a kernel's code and whoever launches it.
+ *
+ * A binary is a little-endian ELF64 file with the sections named below. Users store binaries, so every number here
+ * keeps its meaning: enumerations only grow, and a change of layout needs a new version and a migration. */
+#ifndef CRULLER_BINARY_H
+#define CRULLER_BINARY_H
+
+#include <stdint.h>
+
+#define BINARY_VERSION 1
+
+#define BINARY_SECTION_PROGRAM ".cruller.program"         /* one binary_program */
+#define BINARY_SECTION_KERNELS ".cruller.kernels"         /* binary_kernel[] */
+#define BINARY_SECTION_ARGUMENTS ".cruller.arguments"     /* binary_argument[] */
+#define BINARY_SECTION_PARAMS ".cruller.params"           /* binary_param[] */
+#define BINARY_SECTION_SURFACES ".cruller.surfaces"       /* binary_surface[] */
+#define BINARY_SECTION_SAMPLERS ".cruller.samplers"       /* binary_sampler[] */
+#define BINARY_SECTION_RELOCATIONS ".cruller.relocations" /* binary_relocation[] */
+#define BINARY_SECTION_STRINGS ".cruller.strings"         /* NUL-terminated; offset 0 is the empty string */
+#define BINARY_SECTION_CODE ".text"                       /* each kernel starts on a multiple of 64 bytes */
+#define BINARY_SECTION_CONSTANTS ".rodata"                /* contents of BINARY_BUFFER_CONSTANTS */
+#define BINARY_SECTION_GLOBALS ".data"                    /* first contents of BINARY_BUFFER_GLOBALS */
+#define BINARY_SECTION_BITCODE ".llvmbc"                  /* objects and libraries have this and no kernels */
+
+enum binary_type { BINARY_EXECUTABLE, BINARY_OBJECT, BINARY_LIBRARY };
+
+struct binary_program {
+    uint32_t version; /* BINARY_VERSION; first in every version */
+    uint16_t part;    /* device_part.code */
+    uint16_t type;    /* binary_type */
+    uint64_t hash;    /* XXH3-64 of the whole file with this field zero */
+};
+
+/* Elements of one of the array sections. */
+struct binary_range {
+    uint32_t first, count;
+};
+
+enum binary_kernel_flag {
+    BINARY_KERNEL_BARRIER = 1 << 0,
+    BINARY_KERNEL_PRINTF = 1 << 1,
+    BINARY_KERNEL_UNTRACED = 1 << 2,       /* some access goes by address, so it may read or write any buffer */
+    BINARY_KERNEL_UNIFORM_GROUPS = 1 << 3, /* the local size must divide the global size */
+    BINARY_KERNEL_ARGUMENT_INFO = 1 << 4,  /* arguments have their names, type names and qualifiers */
+    BINARY_KERNEL_ATOMICS = 1 << 5,        /* on global memory */
+    BINARY_KERNEL_REQUIRED_WIDTH = 1 << 6, /* the source asked for this sub-group size */
+};
+
+/* A thread starts with these registers:
+ *
+ *     r0                the hardware's header
+ *     shared_registers  the params, the same for all threads
+ *     local ids         for each of the first `local_id_dimensions`, one uint16_t a lane in whole registers
+ *     thread index      with `has_thread_index`, one register whose first dword numbers the thread in its group
+ *
+ * Work-items fill the lanes of consecutive threads in order, x first. Kernels set the float modes themselves. */
+struct binary_kernel {
+    uint32_t name, attributes; /* strings */
+    uint32_t flags;            /* binary_kernel_flag */
+    uint32_t code_offset, code_size;
+    uint8_t width; /* work-items a thread: 8, 16 or 32 */
+    uint8_t shared_registers;
+    uint8_t local_id_dimensions;
+    uint8_t has_thread_index;
+    uint32_t local_size;             /* bytes of local variables; local arguments are placed after them */
+    uint32_t scratch_size;           /* bytes of hardware scratch a thread; not 0 if private_size is not */
+    uint32_t private_size;           /* bytes of BINARY_BUFFER_PRIVATE a thread */
+    uint32_t required_group_size[3]; /* zeros if there is none */
+    struct binary_range arguments, params, surfaces, samplers;
+};
+
+enum binary_argument_kind {
+    BINARY_ARGUMENT_VALUE,
+    BINARY_ARGUMENT_GLOBAL,
+    BINARY_ARGUMENT_CONSTANT,
+    BINARY_ARGUMENT_LOCAL,
+    BINARY_ARGUMENT_IMAGE,
+    BINARY_ARGUMENT_SAMPLER,
+};
+
+struct binary_argument {
+    uint32_t name, type_name; /* strings */
+    uint32_t kind;            /* binary_argument_kind */
+    uint32_t size;            /* of a value; for a local pointer, the alignment of what it points to */
+    uint32_t image_type;      /* cl_mem_object_type */
+    uint32_t access;          /* cl_kernel_arg_access_qualifier */
+    uint32_t qualifiers;      /* cl_kernel_arg_type_qualifier */
+};
+
+/* Where a buffer or an image is named, a number below these is the index of an argument. */
+enum binary_buffer {
+    BINARY_BUFFER_CONSTANTS = 0xff00,
+    BINARY_BUFFER_GLOBALS,
+    BINARY_BUFFER_PRINTF,
+    BINARY_BUFFER_PRIVATE,
+};
+
+/* A launch may be cut into several walkers, for a ragged edge or for its length. In each dimension
+ *
+ *     global id = GLOBAL_BASE + hardware group id * LOCAL_SIZE + local id
+ *     group id  = GROUP_BASE + hardware group id
+ *
+ * and what a walker adds to GLOBAL_BASE stays below 2^31. Unused dimensions have sizes of 1 and offsets of 0. */
+enum binary_param_kind {
+    /* Dword `b` of a fact about argument or buffer `a`. */
+    BINARY_PARAM_VALUE,          /* its bytes, padded with zeros */
+    BINARY_PARAM_BUFFER_ADDRESS, /* 0 for a null pointer */
+    BINARY_PARAM_BUFFER_OFFSET,  /* from the start of its surface */
+    BINARY_PARAM_LOCAL_ADDRESS,
+    BINARY_PARAM_IMAGE_INFO, /* b is a binary_image_info */
+    BINARY_PARAM_SAMPLER,    /* the CLK_ bits of OpenCL C */
+
+    /* Dword `b` of a 64-bit fact about dimension `a`. */
+    BINARY_PARAM_GLOBAL_BASE = 16,
+    BINARY_PARAM_GROUP_BASE,
+    BINARY_PARAM_LOCAL_SIZE, /* of this walker's groups */
+    BINARY_PARAM_ENQUEUED_LOCAL_SIZE,
+    BINARY_PARAM_GLOBAL_SIZE,
+    BINARY_PARAM_GLOBAL_OFFSET,
+    BINARY_PARAM_GROUP_COUNT,
+
+    BINARY_PARAM_WORK_DIMENSIONS = 32,
+    /* A thread's private memory starts (r0.5 >> 10) * this many bytes into its buffer; a multiple of 64. */
+    BINARY_PARAM_PRIVATE_SCALE,
+    BINARY_PARAM_PRINTF_SIZE,
+
+    BINARY_PARAM_CONSTANT = 48, /* the number `a` */
+
+    /* Launch-wide address terms, from the slots `a` and `b` that earlier params filled: see binary_derive_param. */
+    BINARY_PARAM_ADD = 64,
+    BINARY_PARAM_SUBTRACT,
+    BINARY_PARAM_MULTIPLY,
+    BINARY_PARAM_SHIFT_LEFT,
+    BINARY_PARAM_RECIPROCAL,       /* the multiplier for dividing by a (Granlund and Montgomery, 1994, figure 4.1) */
+    BINARY_PARAM_RECIPROCAL_SHIFT, /* its two shifts, in the low and the high word */
+    BINARY_PARAM_END,
+};
+
+enum binary_image_info {
+    BINARY_IMAGE_WIDTH,
+    BINARY_IMAGE_HEIGHT,
+    BINARY_IMAGE_DEPTH,
+    BINARY_IMAGE_ARRAY_SIZE,
+    BINARY_IMAGE_CHANNEL_TYPE,
+    BINARY_IMAGE_CHANNEL_ORDER,
+};
+
+/* Slots past the shared registers hold intermediate terms and are not sent to the GPU. */
+enum { BINARY_MAX_SLOTS = 1024 };
+
+struct binary_param {
+    uint16_t kind; /* binary_param_kind */
+    uint16_t slot; /* the dword that it fills, counted from the start of r1 */
+    uint32_t a, b;
+};
+
+/* The value of a param of kind BINARY_PARAM_ADD or later, given the contents of its two slots. */
+static inline uint32_t binary_derive_param(enum binary_param_kind kind, uint32_t a, uint32_t b)
+{
+    uint32_t log = a > 1 ? 32 - (uint32_t)__builtin_clz(a - 1) : 0;
+    switch (kind) {
+    case BINARY_PARAM_ADD: return a + b;
+    case BINARY_PARAM_SUBTRACT: return a - b;
+    case BINARY_PARAM_MULTIPLY: return a * b;
+    case BINARY_PARAM_SHIFT_LEFT: return a << (b & 31);
+    case BINARY_PARAM_RECIPROCAL: return a ? (uint32_t)((((UINT64_C(1) << log) - a) << 32) / a) + 1 : 0;
+    case BINARY_PARAM_RECIPROCAL_SHIFT: return log ? (log - 1) << 16 | 1 : 0;
+    default: return 0;
+    }
+}
+
+enum binary_surface_kind {
+    BINARY_SURFACE_BUFFER,        /* raw bytes */
+    BINARY_SURFACE_SAMPLED_IMAGE, /* read through the sampler */
+    BINARY_SURFACE_STORAGE_IMAGE, /* reached by typed data-port messages */
+};
+
+enum binary_access { BINARY_ACCESS_READ = 1 << 0, BINARY_ACCESS_WRITE = 1 << 1 };
+
+/* A kernel's surfaces, in order, are its binding table. */
+enum { BINARY_MAX_SURFACES = 240 };
+
+struct binary_surface {
+    uint16_t source; /* an argument or a binary_buffer */
+    uint8_t kind;    /* binary_surface_kind */
+    uint8_t access;  /* binary_access */
+};
+
+enum { BINARY_SAMPLER_LITERAL = 0xffff };
+
+/* A kernel's samplers, in order, are its table of sampler states. */
+struct binary_sampler {
+    uint16_t argument; /* or BINARY_SAMPLER_LITERAL */
+    uint16_t bits;     /* a literal's CLK_ bits */
+};
+
+/* The address of `target` is added to the pointer that stands at `offset` in `buffer`. */
+struct binary_relocation {
+    uint16_t buffer, target; /* BINARY_BUFFER_CONSTANTS or BINARY_BUFFER_GLOBALS */
+    uint32_t offset;
+};
+
+/* The printf buffer opens with a dword that counts the bytes taken, itself included; a call adds the size of its
+ * record atomically, and writes the record only if it ends within BINARY_PARAM_PRINTF_SIZE. A record is a
+ * binary_printf_record, then each argument as a binary_printf_argument and its elements, padded to whole dwords. */
+struct binary_printf_record {
+    uint32_t size;   /* of the whole record */
+    uint32_t format; /* an offset in BINARY_SECTION_CONSTANTS */
+};
+
+enum binary_printf_kind {
+    BINARY_PRINTF_INTEGER,
+    BINARY_PRINTF_FLOAT,
+    BINARY_PRINTF_POINTER,
+    BINARY_PRINTF_STRING, /* one dword: an offset in BINARY_SECTION_CONSTANTS */
+};
+
+struct binary_printf_argument {
+    uint8_t kind; /* binary_printf_kind */
+    uint8_t element_size, element_count;
+    uint8_t reserved;
+};
+
+#endif

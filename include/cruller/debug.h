@@ -1,0 +1,38 @@
+/* The switches of CRULLER_DEBUG. The runtime reads the variable and hands the flags to the compiler. */
+#ifndef CRULLER_DEBUG_H
+#define CRULLER_DEBUG_H
+
+#include <stdint.h>
+
+#define DEBUG_SWITCHES(X)                                                                \
+    X(SPILL, "spill", "compile with few registers, so that most kernels spill")          \
+    X(SIMD8, "simd8", "compile for 8 work-items a thread")                               \
+    X(SIMD16, "simd16", "compile for 16 work-items a thread")                            \
+    X(SIMD32, "simd32", "compile for 32 work-items a thread, where the part allows it")  \
+    X(NOOPT, "noopt", "skip every optional compiler pass")                               \
+    X(CALLS, "calls", "keep function calls wherever that is possible")                   \
+    X(NOGOTO, "nogoto", "branch as on Gen7, without goto and join")                      \
+    X(NOCOMPACT, "nocompact", "emit no compacted instructions")                          \
+    X(VALIDATE, "validate", "check the IR after each pass, the allocation and the code") \
+    X(LLVM, "llvm", "print the optimised LLVM IR")                                       \
+    X(IR, "ir", "print the IR after each pass that changes it")                          \
+    X(ASM, "asm", "print the assembly of each kernel")                                   \
+    X(TIME, "time", "print the time that each compiler pass takes")                      \
+    X(SYNC, "sync", "stall and flush after every command")
+
+enum debug_switch {
+#define X(id, name, help) DEBUG_BIT_##id,
+    DEBUG_SWITCHES(X)
+#undef X
+};
+
+enum debug_flag {
+#define X(id, name, help) DEBUG_##id = 1u << DEBUG_BIT_##id,
+    DEBUG_SWITCHES(X)
+#undef X
+};
+
+/* Reads CRULLER_DEBUG. Lists the switches on standard error for `help` or a name that it does not know. */
+uint32_t debug_flags_from_environment(void);
+
+#endif
