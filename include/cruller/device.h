@@ -31,13 +31,27 @@ struct device_part {
     bool has_goto;                   /* goto and join */
     bool has_split_send;             /* sends */
     bool has_cross_thread_constants; /* else every thread gets its own copy of the arguments */
+    bool has_svm;                    /* a private address space, in which buffers can be pinned */
 
     uint32_t max_scratch_size; /* bytes a thread */
+};
+
+/* The unfused configuration behind a PCI id. The kernel knows better, where it answers. */
+struct device_model {
+    const struct device_part *part;
+    const char *tier; /* "GT2" */
+    uint8_t slices;
+    uint8_t subslices; /* in all */
+    uint8_t eus;       /* in all */
+    uint8_t threads_per_eu;
+    uint8_t group_threads; /* the most threads of one work-group */
+    uint16_t l3_kib;
 };
 
 /* Each returns NULL if there is no such part. */
 const struct device_part *device_part_by_name(const char *name);
 const struct device_part *device_part_by_code(uint16_t code);
 const struct device_part *device_part_at(unsigned index);
+const struct device_model *device_model_by_pci_id(uint16_t id);
 
 #endif
