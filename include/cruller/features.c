@@ -1,0 +1,43 @@
+#include "cruller/features.h"
+
+#include <string.h>
+
+static bool has_fp64(const struct device_part *part)
+{
+    return part->has_fp64;
+}
+
+/* A feature is listed only once its tests pass. */
+static const struct feature features[] = {
+    {"cl_khr_icd", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_extended_versioning", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_byte_addressable_store", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_global_int32_base_atomics", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_global_int32_extended_atomics", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_local_int32_base_atomics", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_local_int32_extended_atomics", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_fp64", FEATURE_EXTENSION, 1, 0, 0, has_fp64},
+    {"cl_khr_3d_image_writes", FEATURE_EXTENSION, 1, 0, 0, NULL},
+
+    {"__opencl_c_int64", FEATURE_LANGUAGE, 3, 0, 0, NULL},
+    {"__opencl_c_fp64", FEATURE_LANGUAGE, 3, 0, 0, has_fp64},
+    {"__opencl_c_images", FEATURE_LANGUAGE, 3, 0, 0, NULL},
+    {"__opencl_c_3d_image_writes", FEATURE_LANGUAGE, 3, 0, 0, NULL},
+};
+
+const struct feature *feature_next(const struct device_part *part, const struct feature *previous)
+{
+    const struct feature *end = features + sizeof features / sizeof *features;
+    for (const struct feature *feature = previous ? previous + 1 : features; feature < end; feature++)
+        if (!feature->is_on || feature->is_on(part))
+            return feature;
+    return NULL;
+}
+
+bool feature_is_supported(const struct device_part *part, const char *name)
+{
+    for (const struct feature *feature = feature_next(part, NULL); feature; feature = feature_next(part, feature))
+        if (!strcmp(feature->name, name))
+            return true;
+    return false;
+}
