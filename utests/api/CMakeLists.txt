@@ -1,0 +1,22 @@
+find_package(OpenCL REQUIRED)
+
+# The workloads with their inputs and host references. They need only the public API, so benchmarks use them too.
+file(GLOB sources CONFIGURE_DEPENDS workloads/*.c)
+add_library(workloads STATIC ${sources})
+target_include_directories(workloads PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(workloads PRIVATE WORKLOAD_FOLDER="${PROJECT_SOURCE_DIR}/kernels/workloads")
+target_link_libraries(workloads PUBLIC OpenCL::OpenCL m)
+
+# Every test that goes through the ICD loader is in this one program.
+file(GLOB sources CONFIGURE_DEPENDS *.c ../language/*.c ../engine/*.c)
+add_executable(utests ${sources})
+target_compile_definitions(utests PRIVATE UTESTS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                          UTESTS_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(utests PRIVATE test-support workloads Threads::Threads ${CMAKE_DL_LIBS})
+
+# add_driver_test(NAME PART COMMAND...) runs a command on Cruller under the strict simulator, with no program cache.
+function(add_driver_test name part)
+  add_test(NAME ${name} COMMAND gensim --device ${part} --strict -- ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+                       ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/cruller.icd;CRULLER_CACHE=0")
+endfunction()
