@@ -1,3 +1,120 @@
 #include "base/options.h"
 
-struct options options = {.latency_scale = 1, .hang_scale = 1};
+#include "base/util.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct options options = {.latency_scale = 1, .hang_scale = 1, .nodes = {NODE_I915}, .node_count = 1};
+
+/* The index of the name that the first `length` characters spell, or -1. */
+static int find_name(const char *text, size_t length, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (names[i] && strlen(names[i]) == length && strncmp(text, names[i], length) == 0)
+            return (int)i;
+    return -1;
+}
+
+static bool set_scale(const char *value, double *scale)
+{
+    char *end;
+    *scale = strtod(value, &end);
+    return !*end && *scale >= 1e-9 && *scale <= 1e6;
+}
+
+static bool set_device(const char *value)
+{
+    return part_find(value, &options.part);
+}
+
+static bool set_latency_scale(const char *value)
+{
+    return set_scale(value, &options.latency_scale);
+}
+
+static bool set_hang_scale(const char *value)
+{
+    return set_scale(value, &options.hang_scale);
+}
+
+static bool set_stats(const char *value)
+{
+    options.stats_path = strdup(value);
+    return *value;
+}
+
+static bool set_forms(const char *value)
+{
+    options.forms_path = strdup(value);
+    return *value;
+}
+
+static bool set_fault(const char *value)
+{
+    static const char *const names[] = {
+        [FAULT_HANG] = "hang", [FAULT_ENOMEM] = "enomem", [FAULT_EINTR] = "eintr", [FAULT_WEDGED] = "wedged"};
+    size_t length = strcspn(value, ":");
+    int kind = find_name(value, length, names, COUNT_OF(names));
+    if (kind < 0)
+        return false;
+    options.fault = kind;
+    options.fault_chance = 1;
+    if (!value[length])
+        return true;
+    char *end;
+    options.fault_chance = strtoul(value + length + 1, &end, 10);
+    return isdigit((unsigned char)value[length + 1]) && !*end && options.fault_chance > 0;
+}
+
+static bool set_nodes(const char *value)
+{
+    static const char *const names[] = {[NODE_I915] = "i915", [NODE_DENIED] = "denied", [NODE_FOREIGN] = "foreign"};
+    options.node_count = 0;
+    if (strcmp(value, "none") == 0)
+        return true;
+    unsigned intel_nodes = 0;
+    do {
+        size_t length = strcspn(value, ",");
+        int kind = find_name(value, length, names, COUNT_OF(names));
+        if (kind < 0 || options.node_count == MAX_NODES)
+            return false;
+        options.nodes[options.node_count++] = kind;
+        intel_nodes += kind != NODE_FOREIGN;
+        value += length;
+    } while (*value++);
+    return intel_nodes <= 1;
+}
+
+const struct option_spec option_specs[] = {
+    {"device", "GENSIM_DEVICE", "NAME", "ivb byt hsw bdw chv skl bxt kbl glk cfl icl ehl, or a PCI id such as 0x1912",
+     .set = set_device},
+    {"strict", "GENSIM_STRICT", NULL, "model stale caches, moved buffers and more; stop at the first broken rule",
+     .flag = &options.strict},
+    {"timed", "GENSIM_TIMED", NULL, "make GPU timestamps follow the cycle model", .flag = &options.timed},
+    {"latency-scale", "GENSIM_LATENCY_SCALE", "X", "multiply the cycle model's memory latencies",
+     .set = set_latency_scale},
+    {"hang-scale", "GENSIM_HANG_SCALE", "X", "multiply the time limits of the hang check", .set = set_hang_scale},
+    {"no-exec", "GENSIM_NO_EXEC", NULL, "complete batches at once, without running kernels", .flag = &options.no_exec},
+    {"stats", "GENSIM_STATS", "FILE", "append a line of JSON for each process that submits work", .set = set_stats},
+    {"forms", "GENSIM_FORMS", "FILE", "add the instruction, message and command forms used to a sorted list",
+     .set = set_forms},
+    {"fault", "GENSIM_FAULT", "KIND[:N]", "inject hang, enomem, eintr or wedged at a process's Nth chance",
+     .set = set_fault},
+    {"nodes", "GENSIM_NODES", "LIST", "the render nodes in order, from i915, denied and foreign; or none",
+     .set = set_nodes},
+    {"trace", "GENSIM_TRACE", NULL, "print each ioctl and command to standard error", .flag = &options.trace},
+    {0},
+};
+
+void options_read_environment(void)
+{
+    set_device("skl");
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        const char *value = getenv(spec->variable);
+        if (value && spec->flag)
+            *spec->flag = true;
+        else if (value && !spec->set(value))
+            fatal("%s has the bad value '%s'", spec->variable, value);
+    }
+}

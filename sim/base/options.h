@@ -6,12 +6,22 @@
 
 enum fault_kind { FAULT_NONE, FAULT_HANG, FAULT_ENOMEM, FAULT_EINTR, FAULT_WEDGED };
 
+enum node_kind {
+    NODE_I915,
+    NODE_DENIED,  /* the i915 node, without permission to open it */
+    NODE_FOREIGN, /* another vendor's GPU */
+};
+
+enum { MAX_NODES = 4 };
+
 struct options {
     struct part part;
     bool strict;
     bool timed;
     bool no_exec;
-    bool foreign_node;
+    bool trace;
+    enum node_kind nodes[MAX_NODES]; /* from renderD128 on */
+    unsigned node_count;
     double latency_scale;
     double hang_scale; /* multiplies the kernel's time limits */
     enum fault_kind fault;
@@ -21,5 +31,20 @@ struct options {
 };
 
 extern struct options options;
+
+/* The launcher checks each option and hands it to the preloaded library in a variable. */
+struct option_spec {
+    const char *name;
+    const char *variable;
+    const char *argument; /* NULL for a switch */
+    const char *help;
+    bool *flag;
+    bool (*set)(const char *value); /* false if the value is bad */
+};
+
+/* Ends with a NULL name. */
+extern const struct option_spec option_specs[];
+
+void options_read_environment(void);
 
 #endif

@@ -26,6 +26,8 @@ struct part {
     unsigned l3_banks;
     unsigned clock_mhz;
     unsigned timestamp_hz;
+    bool
+        is_unknown; /* an id outside Gen7 to Gen11: the node answers questions as a Skylake's does, but runs no batch */
 };
 
 /* Takes a platform's name, which stands for its commonest part, or a PCI id such as "0x1912". */

@@ -14,6 +14,10 @@ struct stats {
     _Atomic uint64_t sends;
     _Atomic uint64_t stalls;
     _Atomic uint64_t gpu_ns; /* modelled */
+    _Atomic uint64_t resets;
+    _Atomic uint64_t faults;  /* injected */
+    _Atomic uint64_t buffers; /* alive now */
+    _Atomic uint64_t peak_buffers;
 };
 
 extern struct stats stats;

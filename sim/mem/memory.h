@@ -46,6 +46,11 @@ struct memory_port {
         uint64_t address, size;
         uint8_t *host;
     } recent[2]; /* indexed by whether the access writes */
+    const struct mapping *last;
+
+    /* Set these before a message's accesses. Only --strict reads them. */
+    bool bypasses_l3; /* !mocs_uses_l3() of the surface, or of stateless accesses */
+    uint16_t format;  /* of the surface that is being sampled */
 };
 
 static inline struct memory_port memory_port_open(const struct address_space *space)
@@ -58,6 +63,12 @@ static inline bool access_writes(enum access access)
     return access == ACCESS_WRITE || access == ACCESS_ATOMIC || access == ACCESS_TYPED_WRITE ||
            access == ACCESS_SCRATCH || access == ACCESS_COMMAND_WRITE;
 }
+
+/* Whether a memory object control value, as the state's whole field holds it, lets L3 keep the data. Under --strict, an
+ * index that i915 does not define stops the run. */
+bool mocs_uses_l3(uint32_t mocs);
+
+const char *access_name(enum access access);
 
 void *memory_at_slow(struct memory_port *port, uint64_t address, size_t size, enum access access);
 

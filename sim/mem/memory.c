@@ -1,0 +1,133 @@
+#include "mem/memory.h"
+
+#include "base/options.h"
+#include "base/report.h"
+#include "mem/caches.h"
+
+#include <inttypes.h>
+
+const char *access_name(enum access access)
+{
+    static const char *const names[] = {
+        [ACCESS_READ] = "data-port read",
+        [ACCESS_WRITE] = "data-port write",
+        [ACCESS_ATOMIC] = "atomic",
+        [ACCESS_TYPED_WRITE] = "typed write",
+        [ACCESS_SAMPLER] = "sampler read",
+        [ACCESS_CONSTANT] = "constant read",
+        [ACCESS_STATE] = "state read",
+        [ACCESS_INSTRUCTION] = "instruction fetch",
+        [ACCESS_SCRATCH] = "scratch access",
+        [ACCESS_COMMAND_READ] = "command streamer's read",
+        [ACCESS_COMMAND_WRITE] = "command streamer's write",
+    };
+    return names[access];
+}
+
+/* The tables of i915's gt/intel_mocs.c, as one bit for each index. */
+enum {
+    GEN9_MOCS_DEFINED = 0x7,
+    GEN9_MOCS_IN_L3 = 0x6,
+    GEN11_MOCS_DEFINED = 0xfcffff,
+    GEN11_MOCS_IN_L3 = 0xfcaa96,
+};
+
+bool mocs_uses_l3(uint32_t mocs)
+{
+    if (options.part.gen < GEN8)
+        return mocs & 1;
+    if (options.part.gen == GEN8)
+        return (mocs >> 3 & 3) == 3; /* the target cache */
+    unsigned index = mocs >> 1 & 63;
+    uint64_t defined = options.part.gen == GEN9 ? GEN9_MOCS_DEFINED : GEN11_MOCS_DEFINED;
+    uint64_t in_l3 = options.part.gen == GEN9 ? GEN9_MOCS_IN_L3 : GEN11_MOCS_IN_L3;
+    if (defined >> index & 1)
+        return in_l3 >> index & 1;
+    if (options.strict)
+        rule_broken("mocs-index", "i915 does not define entry %u of the cache control table", index);
+    return true; /* i915 fills the gaps with its "follow the page table" entry */
+}
+
+/* The last mapping that starts at or below an address, or NULL. */
+static const struct mapping *mapping_below(const struct address_space *space, uint64_t address)
+{
+    size_t low = 0, high = space->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (space->mappings[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &space->mappings[low - 1] : NULL;
+}
+
+static bool contains(const struct mapping *mapping, uint64_t address)
+{
+    return mapping && address - mapping->address < mapping->size;
+}
+
+/* NEO cuts one host range into up to three buffers, so neighbours on both the GPU and the host count as one. */
+static uint64_t bytes_from(const struct address_space *space, const struct mapping *mapping, uint64_t address,
+                           uint64_t wanted)
+{
+    if (!contains(mapping, address))
+        return 0;
+    uint64_t bytes = mapping->address + mapping->size - address;
+    for (const struct mapping *next = mapping + 1; bytes < wanted && next < space->mappings + space->count; next++) {
+        if (next->address != address + bytes || next->host != next[-1].host + next[-1].size ||
+            next->read_only != mapping->read_only)
+            break;
+        bytes += next->size;
+    }
+    return bytes;
+}
+
+static _Noreturn void report_outside(const struct mapping *below, uint64_t address, size_t size, enum access access)
+{
+    char nearest[96] = "no buffer lies below it";
+    if (below)
+        snprintf(nearest, sizeof nearest, "the buffer below it is %#" PRIx64 " to %#" PRIx64, below->address,
+                 below->address + below->size);
+    rule_broken("unlisted-buffer", "%s of %zu bytes at %#" PRIx64 " is outside the batch's buffers; %s",
+                access_name(access), size, address, nearest);
+}
+
+void *memory_at_slow(struct memory_port *port, uint64_t address, size_t size, enum access access)
+{
+    const struct address_space *space = port->space;
+    address &= ADDRESS_MASK;
+    if (!contains(port->last, address))
+        port->last = mapping_below(space, address);
+    const struct mapping *mapping = port->last;
+    if (!mapping || bytes_from(space, mapping, address, size) < size)
+        report_outside(mapping, address, size, access);
+
+    bool writes = access_writes(access);
+    if (writes && mapping->read_only)
+        rule_broken("read-only-buffer", "%s at %#" PRIx64 " is to a read-only buffer", access_name(access), address);
+    if (!space->caches) {
+        port->recent[writes] = (struct window){mapping->address, mapping->size, mapping->host};
+        return mapping->host + (address - mapping->address);
+    }
+    if (writes && access != ACCESS_SCRATCH && !mapping->declared_write)
+        rule_broken("undeclared-write", "%s at %#" PRIx64 " is to a buffer that the batch did not mark as written",
+                    access_name(access), address);
+    return caches_access(space->caches, port, address, size, access);
+}
+
+void *memory_direct(const struct address_space *space, uint64_t address, uint64_t size, enum access access)
+{
+    address &= ADDRESS_MASK;
+    const struct mapping *mapping = mapping_below(space, address);
+    if (space->caches || !contains(mapping, address) || bytes_from(space, mapping, address, size) < size ||
+        (mapping->read_only && access_writes(access)))
+        return NULL;
+    return mapping->host + (address - mapping->address);
+}
+
+uint64_t memory_extent(const struct address_space *space, uint64_t address)
+{
+    address &= ADDRESS_MASK;
+    return bytes_from(space, mapping_below(space, address), address, UINT64_MAX);
+}
