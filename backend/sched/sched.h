@@ -1,0 +1,12 @@
+/* Orders the instructions within each block; docs/allocation.md gives the method. */
+#ifndef SCHED_SCHED_H
+#define SCHED_SCHED_H
+
+#include "ir/ir.h"
+
+/* On SSA, before flags are assigned. The kernel has its width, and its payload and emitter registers. */
+void sched_before_allocation(struct ir_function *function);
+
+void sched_after_allocation(struct ir_function *function);
+
+#endif
