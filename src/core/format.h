@@ -1,0 +1,29 @@
+/* The image formats that we support. */
+#ifndef CORE_FORMAT_H
+#define CORE_FORMAT_H
+
+#include "core/object.h"
+
+enum { FORMAT_MAX_ELEMENT_SIZE = 16 };
+
+struct format {
+    cl_image_format name;
+    uint16_t hardware; /* a gen_format */
+    uint8_t element_size;
+    uint8_t uses;
+};
+
+struct device_part;
+
+/* Each returns NULL if there is no such format. */
+const struct format *format_at(unsigned index);
+const struct format *format_find(const cl_image_format *name);
+
+/* Whether images of this type, with the kernel access that `flags` states, can have the format. */
+bool format_is_supported(const struct format *format, const struct device_part *part, cl_mem_flags flags,
+                         cl_mem_object_type type);
+
+/* Converts the colour of clEnqueueFillImage to one element. */
+void format_pack(const struct format *format, const void *colour, uint8_t element[FORMAT_MAX_ELEMENT_SIZE]);
+
+#endif
