@@ -44,6 +44,7 @@ enum binary_kernel_flag {
     BINARY_KERNEL_ARGUMENT_INFO = 1 << 4,  /* arguments have their names, type names and qualifiers */
     BINARY_KERNEL_ATOMICS = 1 << 5,        /* on global memory */
     BINARY_KERNEL_REQUIRED_WIDTH = 1 << 6, /* the source asked for this sub-group size */
+    BINARY_KERNEL_LOOP_FREE = 1 << 7,      /* no branch goes backwards, so the code's size bounds its running time */
 };
 
 /* A thread starts with these registers:
@@ -63,7 +64,7 @@ struct binary_kernel {
     uint8_t local_id_dimensions;
     uint8_t has_thread_index;
     uint32_t local_size;             /* bytes of local variables; local arguments are placed after them */
-    uint32_t scratch_size;           /* bytes of hardware scratch a thread; not 0 if private_size is not */
+    uint32_t scratch_size;           /* bytes of hardware scratch a thread */
     uint32_t private_size;           /* bytes of BINARY_BUFFER_PRIVATE a thread */
     uint32_t required_group_size[3]; /* zeros if there is none */
     struct binary_range arguments, params, surfaces, samplers;
@@ -102,7 +103,8 @@ enum binary_buffer {
  *
  * and what a walker adds to GLOBAL_BASE stays below 2^31. Unused dimensions have sizes of 1 and offsets of 0. */
 enum binary_param_kind {
-    /* Dword `b` of a fact about argument or buffer `a`. */
+    /* Dword `b` of a fact about argument or buffer `a`. Linux patches addresses after the launch is encoded, so no
+     * other param derives from one, and on 64-bit parts the slot after its low dword holds nothing but its high one. */
     BINARY_PARAM_VALUE,          /* its bytes, padded with zeros */
     BINARY_PARAM_BUFFER_ADDRESS, /* 0 for a null pointer */
     BINARY_PARAM_BUFFER_OFFSET,  /* from the start of its surface */
@@ -120,7 +122,7 @@ enum binary_param_kind {
     BINARY_PARAM_GROUP_COUNT,
 
     BINARY_PARAM_WORK_DIMENSIONS = 32,
-    /* A thread's private memory starts (r0.5 >> 10) * this many bytes into its buffer; a multiple of 64. */
+    /* A thread's private memory starts (r0.5 & 0x3ff) * this many bytes into its buffer; a multiple of 64. */
     BINARY_PARAM_PRIVATE_SCALE,
     BINARY_PARAM_PRINTF_SIZE,
 
