@@ -9,6 +9,12 @@ unsigned ir_predecessor_index(const struct ir_block *block, const struct ir_bloc
 /* Takes the edge out of `to`'s predecessors and phis. The caller mends `from`. */
 void ir_remove_predecessor(struct ir_block *to, const struct ir_block *from);
 
+/* Makes the edge from `from` to `old` lead to `target`, whose predecessors and phis are for the caller to mend. */
+void ir_retarget(struct ir_block *from, const struct ir_block *old, struct ir_block *target);
+
+/* Adds a predecessor, with an undefined source in each phi, and returns its position. */
+unsigned ir_add_predecessor(struct ir_block *to, struct ir_block *from);
+
 /* Puts a new block, which only jumps, on an edge. It is last in the function until the blocks are ordered. */
 struct ir_block *ir_split_edge(struct ir_block *from, struct ir_block *to);
 
@@ -24,6 +30,14 @@ void ir_split_critical_edges(struct ir_function *function);
 
 /* Removes the blocks that only jump, where no phi needs them. A loop may lose its preheader. */
 void ir_remove_empty_blocks(struct ir_function *function);
+
+/* The set of values that may differ between a thread's lanes, in the kernel's temporary arena. Also sets each loop's
+ * `is_divergent`. */
+uint64_t *ir_find_varying(struct ir_function *function);
+
+/* Whether lanes may see different values of a source of an instruction in `user`, given its definition. */
+bool ir_varies_at(const uint64_t *varying, const struct ir_inst *definition, struct ir_operand source,
+                  const struct ir_block *user);
 
 /* Gives every value its file and every instruction `is_scalar`. A uniform value that is used after a divergent loop is
  * copied to a per-lane one inside the loop. Arguments and results of calls are per-lane. */

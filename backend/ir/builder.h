@@ -46,6 +46,10 @@ struct ir_operand ir_copy(struct ir_builder *b, enum ir_file file, struct ir_ope
 void ir_jump(struct ir_builder *b, struct ir_block *target);
 void ir_branch(struct ir_builder *b, struct ir_operand condition, struct ir_block *if_true, struct ir_block *if_false);
 
+/* Gives an instruction another operation and other sources. It keeps its results, and of its attributes only the
+ * hints about floats. */
+void ir_rewrite(struct ir_inst *inst, enum ir_op op, const struct ir_operand *srcs, unsigned count);
+
 /* Turns an instruction with one result into a move of `x`, so that its users need no change. */
 void ir_replace_with(struct ir_inst *inst, struct ir_operand x);
 

@@ -1,0 +1,89 @@
+#include "ir/attributes.h"
+
+enum group { COMMON, SEND, INDEX, PARAM, FRAME, MEMORY, IMAGE };
+
+#define WORDS(...) (const char *const[]){__VA_ARGS__}, sizeof(const char *[]){__VA_ARGS__} / sizeof(char *)
+#define FIELD(group, type, field, form, ...)                                                                          \
+    {                                                                                                                 \
+        group, IR_ATTRIBUTE_##form, offsetof(struct type, field), sizeof((struct type *)0)->field, WORDS(__VA_ARGS__) \
+    }
+
+/* clang-format off */
+const struct ir_attribute ir_attributes[] = {
+    FIELD(COMMON, ir_inst, condition, CHOICE, NULL, "eq", "ne", "lt", "ge", "gt", "le"),
+    FIELD(COMMON, ir_inst, hints, SET, "nsw", "nuw", "contract", "approximate", "finite"),
+    FIELD(COMMON, ir_inst, saturate, SET, "saturate"),
+    FIELD(COMMON, ir_inst, early_clobber, SET, "early_clobber"),
+    FIELD(COMMON, ir_inst, predicate, CHOICE, NULL, "if_flag", "unless_flag"),
+    FIELD(COMMON, ir_inst, writes_flag, SET, "writes_flag"),
+    FIELD(COMMON, ir_inst, flag, NUMBER, "flag"),
+
+    FIELD(SEND, ir_inst, send.origin, CHOICE, [IR_LOAD] = "load", [IR_STORE] = "store", [IR_ATOMIC] = "atomic",
+          [IR_FENCE] = "fence", [IR_BARRIER] = "barrier", [IR_IMAGE_SAMPLE] = "image_sample",
+          [IR_IMAGE_FETCH] = "image_fetch", [IR_IMAGE_LOAD] = "image_load", [IR_IMAGE_STORE] = "image_store"),
+    FIELD(SEND, ir_inst, send.payload_sizes[0], NUMBER, "first"),
+    FIELD(SEND, ir_inst, send.payload_sizes[1], NUMBER, "second"),
+    FIELD(SEND, ir_inst, send.form, NUMBER, "form"),
+
+    {INDEX, IR_ATTRIBUTE_NUMBER, 0, sizeof(uint32_t), WORDS("index")},
+
+    FIELD(PARAM, ir_inst, param.kind, CHOICE, NULL, "buffer_address", "buffer_offset", "local_address", "image_info",
+          "sampler", [BINARY_PARAM_GLOBAL_BASE] = "global_base", "group_base", "local_size", "enqueued_local_size",
+          "global_size", "global_offset", "group_count", [BINARY_PARAM_WORK_DIMENSIONS] = "work_dimensions",
+          "private_scale", "printf_size", [BINARY_PARAM_CONSTANT] = "constant", [BINARY_PARAM_ADD] = "add",
+          "subtract", "multiply", "shift_left", "reciprocal", "reciprocal_shift"),
+    FIELD(PARAM, ir_inst, param.a, NUMBER, "a"),
+    FIELD(PARAM, ir_inst, param.b, NUMBER, "b"),
+
+    FIELD(FRAME, ir_inst, frame.offset, NUMBER, "offset"),
+    FIELD(FRAME, ir_inst, frame.size, NUMBER, "size"),
+
+    FIELD(MEMORY, ir_memory, space, CHOICE, NULL, "local", "private", "surface"),
+    FIELD(MEMORY, ir_memory, atomic, CHOICE, NULL, "sub", "and", "or", "xor", "smin", "smax", "umin", "umax",
+          "exchange", "compare_exchange"),
+    FIELD(MEMORY, ir_memory, surface, NUMBER, "index"),
+    FIELD(MEMORY, ir_memory, bytes, NUMBER, "bytes"),
+    FIELD(MEMORY, ir_memory, alignment, NUMBER, "align"),
+    FIELD(MEMORY, ir_memory, is_volatile, SET, "volatile"),
+    FIELD(MEMORY, ir_memory, is_invariant, SET, "invariant"),
+    FIELD(MEMORY, ir_memory, is_low_only, SET, "low_only"),
+
+    FIELD(IMAGE, ir_image, surface, NUMBER, "index"),
+    FIELD(IMAGE, ir_image, sampler, NUMBER, "sampler"),
+    FIELD(IMAGE, ir_image, channels, NUMBER, "channels"),
+};
+/* clang-format on */
+
+const unsigned ir_attribute_count = sizeof ir_attributes / sizeof *ir_attributes;
+
+const char *const ir_part_names[IR_PART_COUNT] = {"",   "ub0", "ub1", "ub2", "ub3", "b0", "b1", "b2",
+                                                  "b3", "uw0", "uw1", "w0",  "w1",  "d0", "d1"};
+
+static enum group group_of(enum ir_op op)
+{
+    switch (op) {
+    case IR_CALL: return COMMON;
+    case IR_PARAM: return PARAM;
+    case IR_FRAME: return FRAME;
+    case IR_LOAD:
+    case IR_STORE:
+    case IR_ATOMIC: return MEMORY;
+    case IR_IMAGE_SAMPLE:
+    case IR_IMAGE_FETCH:
+    case IR_IMAGE_LOAD:
+    case IR_IMAGE_STORE: return IMAGE;
+    default: return INDEX;
+    }
+}
+
+int ir_attribute_offset(const struct ir_inst *inst, const struct ir_attribute *attribute)
+{
+    bool is_send = inst->op == IR_SEND;
+    if (attribute->group == COMMON || (attribute->group == SEND && is_send))
+        return attribute->offset;
+    if (attribute->group != group_of(is_send ? inst->send.origin : inst->op))
+        return -1;
+    if (attribute->group == PARAM || attribute->group == FRAME)
+        return attribute->offset;
+    return attribute->offset + (is_send ? offsetof(struct ir_inst, send.index) : offsetof(struct ir_inst, index));
+}
