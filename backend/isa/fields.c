@@ -1,0 +1,47 @@
+#include "isa/fields.h"
+
+static const struct bit_range gen7_fields[FIELD_COUNT] = {
+#define X(id, high7, low7, high8, low8) {high7, low7},
+    FIELDS(X)
+#undef X
+};
+
+static const struct bit_range gen8_fields[FIELD_COUNT] = {
+#define X(id, high7, low7, high8, low8) {high8, low8},
+    FIELDS(X)
+#undef X
+};
+
+#define NO NO_TYPE
+
+/* clang-format off */
+/*                        ud  d   uw  w   ub  b   uq  q   hf  f   df  uv */
+#define GEN7_TYPES \
+    .register_types =    {0,  1,  2,  3,  4,  5,  NO, NO, NO, 7,  6,  NO}, \
+    .immediate_types =   {0,  1,  2,  3,  NO, NO, NO, NO, NO, 7,  NO, 4}, \
+    .ternary_types =     {2,  1,  NO, NO, NO, NO, NO, NO, NO, 0,  3,  NO}
+#define GEN8_TYPES \
+    .register_types =    {0,  1,  2,  3,  4,  5,  8,  9,  10, 7,  6,  NO}, \
+    .immediate_types =   {0,  1,  2,  3,  NO, NO, 8,  9,  11, 7,  10, 4}, \
+    .ternary_types =     {2,  1,  NO, NO, NO, NO, NO, NO, 4,  0,  3,  NO}
+#define GEN11_TYPES /* bit 3 of a three-source type is FIELD_A1_IS_FLOAT */ \
+    .register_types =    {0,  1,  2,  3,  4,  5,  NO, NO, 8,  9,  NO, NO}, \
+    .immediate_types =   {0,  1,  2,  3,  NO, NO, NO, NO, 8,  9,  NO, 4}, \
+    .ternary_types =     {0,  1,  2,  3,  4,  5,  NO, NO, 8,  9,  NO, NO}
+/* clang-format on */
+
+const struct layout *isa_layout(const struct device_part *part)
+{
+    static const struct layout gen7 = {gen7_fields,    GEN7_TYPES,          .branch_unit = 8,
+                                       .jump_unit = 8, .has_align16 = true, .counts_doubles_in_dwords = true};
+    static const struct layout gen75 = {gen7_fields, GEN7_TYPES, .branch_unit = 8, .jump_unit = 1, .has_align16 = true};
+    static const struct layout gen8 = {gen8_fields, GEN8_TYPES, .branch_unit = 1, .jump_unit = 1, .has_align16 = true};
+    static const struct layout gen11 = {gen8_fields, GEN11_TYPES, .branch_unit = 1, .jump_unit = 1};
+
+    switch (part->generation) {
+    case 70: return &gen7;
+    case 75: return &gen75;
+    case 110: return &gen11;
+    default: return &gen8;
+    }
+}
