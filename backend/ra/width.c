@@ -1,0 +1,69 @@
+/* Chooses the width by arithmetic: demand is measured once, in slots, and a slot's size is all that the width changes.
+ */
+#include "ra/ra.h"
+#include "ra/steps.h"
+
+enum {
+    EMITTER_REGISTERS = 4, /* a guess, as the true number depends on the width */
+    ROOM_FOR_LOADS = 3,    /* slots that width 32 must leave for the scheduler */
+};
+
+struct ir_pressure ra_measure_demand(const struct ir_kernel *kernel)
+{
+    struct ir_pressure *demands =
+        ARENA_NEW(arena_temporary(kernel->arena), struct ir_pressure, kernel->functions.count);
+    struct ir_pressure most = {0};
+    ir_for_each_function(function, kernel) {
+        struct ir_liveness liveness = ir_find_liveness(function);
+        demands[function->index] = ir_function_pressure(&liveness, function, demands);
+        ir_pressure_raise(&most, demands[function->index]);
+    }
+    return most;
+}
+
+static bool fits(const struct ir_kernel *kernel, struct ir_pressure demand, unsigned width, int spare_slots)
+{
+    const struct binary_kernel *record = &kernel->record;
+    int payload =
+        1 + record->shared_registers + record->local_id_dimensions * (width == 32 ? 2 : 1) + record->has_thread_index;
+    demand.of[IR_FILE_LANE] += spare_slots;
+    return payload + ir_pressure_registers(demand, width) + EMITTER_REGISTERS <= IR_REGISTER_COUNT;
+}
+
+/* A thread stays in such a loop for its slowest lane, so the wider it is, the more lanes idle. */
+static bool has_divergent_loop(const struct ir_kernel *kernel)
+{
+    ir_for_each_function(function, kernel)
+        for (uint32_t i = 0; i < function->loops.count; i++)
+            if (function->loops.items[i]->is_divergent)
+                return true;
+    return false;
+}
+
+static unsigned widest_useful(const struct ir_kernel *kernel)
+{
+    const uint32_t *size = kernel->record.required_group_size;
+    uint64_t items = (uint64_t)size[0] * size[1] * size[2];
+    unsigned width = kernel->part->max_width;
+    while (items && width > 8 && items <= width / 2)
+        width /= 2;
+    return width;
+}
+
+unsigned ra_choose_width(const struct ir_kernel *kernel)
+{
+    if (kernel->record.width)
+        return kernel->record.width;
+    if (kernel->debug & DEBUG_SIMD8)
+        return 8;
+    if (kernel->debug & DEBUG_SIMD16)
+        return 16;
+    if (kernel->debug & DEBUG_SIMD32)
+        return kernel->part->max_width;
+
+    struct ir_pressure demand = ra_measure_demand(kernel);
+    unsigned widest = widest_useful(kernel);
+    if (widest >= 32 && fits(kernel, demand, 32, ROOM_FOR_LOADS) && !has_divergent_loop(kernel))
+        return 32;
+    return widest >= 16 && fits(kernel, demand, 16, 0) ? 16 : 8;
+}

@@ -1,0 +1,108 @@
+/* Looks for an order that needs fewer registers. Code that was written on vectors arrives one operation at a time, with
+ * every element live at once; taken one element at a time, it often fits twice the width.
+ *
+ * The order is built from the end. It takes the instruction that adds the least to what is live, and of equals the one
+ * that became ready last, so that an expression is finished before the next is begun. */
+#include "sched/graph.h"
+#include "sched/sched.h"
+
+enum {
+    HARMLESS_REGISTERS = 36, /* at width 16; this much fits at any width */
+    CANDIDATES = 48,
+};
+
+struct reorderer {
+    struct sched_graph graph;
+    struct ir_liveness liveness;
+    ir_value_list users, ready, order;
+    ARRAY(struct ir_inst *) original;
+};
+
+static int registers(struct ir_pressure pressure)
+{
+    return ir_pressure_registers(pressure, 16);
+}
+
+static int growth(const struct reorderer *r, const struct ir_inst *inst)
+{
+    struct ir_pressure change = {0};
+    ir_for_each_def(def, inst)
+        if (ir_is_live(&r->liveness, def->value))
+            ir_pressure_count(&change, *def, -1);
+    ir_for_each_src(src, inst) {
+        bool is_new = ir_is_value(*src) && !ir_is_live(&r->liveness, src->value);
+        for (const struct ir_operand *earlier = inst->srcs; earlier < src && is_new; earlier++)
+            is_new = !ir_is_value(*earlier) || earlier->value != src->value;
+        if (is_new)
+            ir_pressure_count(&change, *src, 1);
+    }
+    return 16 * (change.of[IR_FILE_LANE] + 2 * change.of[IR_FILE_WIDE]) + change.of[IR_FILE_UNIFORM];
+}
+
+static uint32_t take_best(struct reorderer *r)
+{
+    uint32_t best = 0, oldest = r->ready.count > CANDIDATES ? r->ready.count - CANDIDATES : 0;
+    int least = INT32_MAX;
+    for (uint32_t i = r->ready.count; i-- > oldest;) {
+        int change = growth(r, r->graph.nodes.items[r->ready.items[i]].inst);
+        if (change < least)
+            least = change, best = i;
+    }
+    uint32_t node = r->ready.items[best];
+    for (r->ready.count--; best < r->ready.count; best++)
+        r->ready.items[best] = r->ready.items[best + 1];
+    return node;
+}
+
+static void reorder_region(struct reorderer *r)
+{
+    const struct sched_graph *graph = &r->graph;
+    uint32_t count = graph->nodes.count;
+    ARRAY_RESERVE(graph->arena, r->users, count);
+    ARRAY_RESERVE(graph->arena, r->order, count);
+    for (uint32_t i = 0; i < count; i++) {
+        r->users.items[i] = 0;
+        sched_for_each_edge(edge, graph, &graph->nodes.items[i])
+            r->users.items[edge->from]++;
+    }
+    for (uint32_t i = 0; i + 1 < count; i++)
+        if (!r->users.items[i])
+            ARRAY_PUSH(graph->arena, r->ready, i);
+    for (uint32_t position = count; position--;) {
+        uint32_t node = r->order.items[position] = position + 1 == count ? position : take_best(r);
+        ir_live_step_back(&r->liveness, graph->nodes.items[node].inst, NULL);
+        sched_for_each_edge(edge, graph, &graph->nodes.items[node])
+            if (!--r->users.items[edge->from])
+                ARRAY_PUSH(graph->arena, r->ready, edge->from);
+    }
+    sched_apply_order(graph, r->order.items);
+}
+
+static void reorder_block(struct reorderer *r, struct ir_block *block)
+{
+    int before = registers(ir_block_pressure(&r->liveness, block, NULL));
+    if (before <= HARMLESS_REGISTERS)
+        return;
+    r->original.count = 0;
+    ir_for_each_inst(inst, block)
+        ARRAY_PUSH(r->graph.arena, r->original, inst);
+
+    ir_live_from_end(&r->liveness, block);
+    for (struct ir_inst *last = block->last; last;) {
+        last = sched_build_region(&r->graph, last);
+        reorder_region(r);
+    }
+    if (registers(ir_block_pressure(&r->liveness, block, NULL)) < before)
+        return;
+    for (uint32_t i = 0; i < r->original.count; i++) {
+        ir_remove(r->original.items[i]);
+        ir_insert(block, NULL, r->original.items[i]);
+    }
+}
+
+void sched_reduce_pressure(struct ir_function *function)
+{
+    struct reorderer r = {.graph = sched_new_graph(function, false), .liveness = ir_find_liveness(function)};
+    ir_for_each_block(block, function)
+        reorder_block(&r, block);
+}
