@@ -6,7 +6,8 @@
 #include <stdbool.h>
 
 enum builtins_option {
-    BUILTINS_RELAXED_MATH = 1 << 0, /* -cl-unsafe-math-optimizations, or an option that implies it */
+    BUILTINS_RELAXED_MATH = 1 << 0,     /* -cl-unsafe-math-optimizations, or an option that implies it */
+    BUILTINS_COARSE_MATH_UNIT = 1 << 1, /* before Gen8, exp2, rsqrt, log2 and the sines need more help */
 };
 
 /* Gives an internal, optimised body to each function that `module` uses without defining it, if the library has one,

@@ -1,0 +1,57 @@
+# The built-in library: OpenCL C and a part of libclc, compiled to bitcode, packed, and embedded in cruller-builtins.
+find_file(CRULLER_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/lib64/clc /usr/share/clc REQUIRED)
+find_library(BUILTINS_LLVM_${CRULLER_LLVM_VERSION} NAMES LLVM-${CRULLER_LLVM_VERSION} LLVM HINTS ${llvm_libdir} REQUIRED)
+
+add_executable(pack-builtins pack.c mangling.c)
+add_library(cruller-builtins STATIC link.c body.c elementwise.c mangling.c vectors.c)
+foreach(target pack-builtins cruller-builtins)
+  target_include_directories(${target} PUBLIC ..)
+  target_include_directories(${target} SYSTEM PUBLIC ${llvm_includedir})
+  target_link_libraries(${target} PUBLIC ${BUILTINS_LLVM_${CRULLER_LLVM_VERSION}})
+endforeach()
+target_link_libraries(cruller-builtins PRIVATE cruller-common)
+set_target_properties(pack-builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Adds the files that match the patterns, compiled for `triple`, to the archive as `variant`.
+function(add_library_sources variant triple)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  list(APPEND pack_arguments --${variant})
+  foreach(source ${sources})
+    cmake_path(GET source STEM name)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.${variant}.bc)
+    add_custom_command(
+      OUTPUT ${output}
+      COMMAND ${llvm_bindir}/clang -cc1 -triple ${triple} -cl-std=CL3.0 -finclude-default-header
+              -O2 -Wall -Werror -Wno-atomic-alignment
+              -ffp-contract=off -relaxed-aliasing -discard-value-names -fno-ident -emit-llvm-bc
+              -internal-isystem ${llvm_libdir}/clang/${CRULLER_LLVM_VERSION}/include
+              -I ${CMAKE_CURRENT_SOURCE_DIR}/library -dependency-file ${output}.d -MT ${output} -o ${output} ${source}
+      DEPENDS ${source}
+      DEPFILE ${output}.d
+      COMMENT "Compiling built-ins: ${name} (${variant})"
+      VERBATIM)
+    list(APPEND pack_arguments ${output})
+    list(APPEND modules ${output})
+  endforeach()
+  return(PROPAGATE pack_arguments modules)
+endfunction()
+
+set(libclc ${CMAKE_CURRENT_BINARY_DIR}/libclc.ll)
+add_custom_command(
+  OUTPUT ${libclc}
+  COMMAND ${CMAKE_COMMAND} -DEXTRACT=${llvm_bindir}/llvm-extract -DINPUT=${CRULLER_LIBCLC} -DOUTPUT=${libclc}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/libclc.cmake
+  DEPENDS libclc.cmake ${CRULLER_LIBCLC}
+  VERBATIM)
+
+set(pack_arguments ${libclc})
+set(modules ${libclc})
+add_library_sources(always spir64 library/*.cl library/math/*.cl library/group/*.cl)
+add_library_sources(pointers-32 spir library/sized/*.cl)
+add_library_sources(pointers-64 spir64 library/sized/*.cl)
+
+set(archive ${CMAKE_CURRENT_BINARY_DIR}/builtins.archive)
+add_custom_command(OUTPUT ${archive} COMMAND pack-builtins ${archive} ${pack_arguments} DEPENDS pack-builtins ${modules}
+                   VERBATIM)
+target_sources(cruller-builtins PRIVATE ${archive})
+set_source_files_properties(link.c PROPERTIES OBJECT_DEPENDS ${archive} COMPILE_OPTIONS -Wa,-I${CMAKE_CURRENT_BINARY_DIR})

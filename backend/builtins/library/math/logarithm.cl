@@ -1,0 +1,72 @@
+/* Float logarithms, and the inverse hyperbolic functions. */
+#include "math/kernels.h"
+
+HELPER float log_of_mantissa(struct split x)
+{
+    float s = x.f * x.inverse;
+    return fused(s, log_tail(x.f, s), x.f);
+}
+
+/* exponent * per_exponent + ln(1 + f) * (high + low) */
+HELPER float scaled_log(float x, float per_exponent, float high, float low)
+{
+    if (uses_bare_unit())
+        return __gen_log2(x) * per_exponent;
+    struct split parts = split_for_log(x);
+    float s = parts.f * parts.inverse, tail = s * log_tail(parts.f, s);
+    return fused(parts.exponent, per_exponent, fused(parts.f, high, fused(tail, high, parts.f * low)));
+}
+
+float BUILTIN log(float x)
+{
+    if (uses_bare_unit())
+        return __gen_log2(x) * M_LN2_F;
+    struct split parts = split_for_log(x);
+    return fused(parts.exponent, M_LN2_F, log_of_mantissa(parts));
+}
+
+float BUILTIN log2(float x)
+{
+    return scaled_log(x, 1, M_LOG2E_F, 0x1.4ae0c0p-26f);
+}
+
+float BUILTIN log10(float x)
+{
+    return scaled_log(x, 0x1.344136p-2f, M_LOG10E_F, -0x1.5b235ep-27f);
+}
+
+/* ln(1 + x) + doublings * ln(2). What 1 + x rounds away is put back through the derivative. */
+HELPER float log1p_doubled(float x, float doublings)
+{
+    float sum = 1 + x;
+    struct split parts = split_for_log(sum);
+    float f = parts.exponent == 0 ? x : parts.f, s = f * parts.inverse;
+    float lost = parts.exponent == 0 ? 0 : least((x - (sum - 1)) * __gen_rcp(sum), 1.0f);
+    return fused(parts.exponent + doublings, M_LN2_F, f + fused(s, log_tail(f, s), lost));
+}
+
+float BUILTIN log1p(float x)
+{
+    return magnitude(x) < 0x1p-25f ? x : log1p_doubled(x, 0);
+}
+
+/* Past this, x + sqrt(x^2 +- 1) is 2 x. */
+#define LARGE 0x1p26f
+
+float BUILTIN asinh(float x)
+{
+    float a = magnitude(x), z = a * a, excess = fused(z, __gen_rcp(1 + __gen_sqrt(z + 1)), a);
+    return a < 0x1p-12f ? x : with_sign(log1p_doubled(a > LARGE ? a : excess, a > LARGE), x);
+}
+
+float BUILTIN acosh(float x)
+{
+    float t = x - 1, excess = t + __gen_sqrt(fused(t, t, 2 * t));
+    return x >= 1 ? log1p_doubled(x > LARGE ? x : excess, x > LARGE) : NAN;
+}
+
+float BUILTIN atanh(float x)
+{
+    float a = magnitude(x), result = 0.5f * log1p_doubled(2 * a * __gen_rcp(1 - a), 0);
+    return a < 0x1p-12f ? x : a <= 1 ? with_sign(result, x) : NAN;
+}
