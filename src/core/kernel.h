@@ -17,7 +17,7 @@ struct kernel_argument {
 struct _cl_kernel {
     struct object object;
     cl_context context;
-    cl_program program; /* NULL for the driver's own kernels */
+    cl_program program; /* NULL for the driver's own kernels and clones, which keep no context alive */
     struct module *module;
 
     /* This kernel's records in the binary. Their counts are in `info`. */
@@ -41,10 +41,15 @@ struct _cl_kernel {
 
 /* NULL if the module has no kernel of that name. */
 const struct binary_kernel *kernel_find(const struct module *module, const char *name);
+
+/* `program` may be NULL. */
 cl_int kernel_create(struct module *module, const struct binary_kernel *info, cl_program program, cl_kernel *kernel);
 
 /* Copies the arguments too. The clone has one reference, the driver's. */
 cl_int kernel_clone(cl_kernel source, cl_kernel *clone);
+
+/* Hands a kernel that has no program to the application, with its one reference. */
+void kernel_attach(cl_kernel kernel, cl_program program);
 
 void kernel_set_value(cl_kernel kernel, uint32_t index, const void *value);
 void kernel_set_memory(cl_kernel kernel, uint32_t index, cl_mem memory, size_t offset);

@@ -11,11 +11,11 @@ struct list {
 
 #define list_entry(link, type, member) ((type *)((char *)(link)-offsetof(type, member)))
 
-#define list_for_each(link, list) for (struct list *link = (list)->next; link != (list); link = link->next)
+#define list_for_each(link, head) for (struct list *link = (head)->next; link != (head); link = link->next)
 
 /* The body may remove `link`. */
-#define list_for_each_safe(link, list)                                                \
-    for (struct list *link = (list)->next, *link##_next = link->next; link != (list); \
+#define list_for_each_safe(link, head)                                                \
+    for (struct list *link = (head)->next, *link##_next = link->next; link != (head); \
          link = link##_next, link##_next = link->next)
 
 static inline void list_init(struct list *list)

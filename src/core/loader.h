@@ -7,6 +7,8 @@
 
 #include <stddef.h>
 
+enum { BINARY_MAX_FILE_SIZE = 1 << 30 };
+
 struct bytes {
     const uint8_t *data;
     size_t size;

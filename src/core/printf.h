@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { PRINTF_BUFFER_SIZE = 4 << 20 };
+enum { PRINTF_BUFFER_SIZE = 4 << 20, PRINTF_MAX_FIELD_WIDTH = 4095 /* and precision; C11 promises this many */ };
 
 /* `buffer` is the whole printf buffer, counter included, and `constants` the binary's section. A kernel may have
  * written anything into the buffer: output ends at the first record that makes no sense. */

@@ -1,0 +1,309 @@
+/* Making kernels, setting their arguments, and asking about them. */
+#include "core/kernel.h"
+
+#include "api/memory.h"
+#include "core/program.h"
+#include "core/sampler.h"
+
+#include <sys/param.h>
+
+static const char *string_of(cl_kernel kernel, uint32_t offset)
+{
+    return kernel->module->binary.strings + offset;
+}
+
+/* The caller holds the program's lock. */
+static cl_int create_named(cl_program program, const char *name, cl_kernel *kernel)
+{
+    struct module *module = program_executable(program);
+    REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
+    REQUIRE(name, CL_INVALID_VALUE);
+    const struct binary_kernel *info = kernel_find(module, name);
+    return info ? kernel_create(module, info, program, kernel) : CL_INVALID_KERNEL_NAME;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
+{
+    cl_kernel kernel = NULL;
+    cl_int status = CL_INVALID_PROGRAM;
+    if (object_is(program, OBJECT_PROGRAM)) {
+        program_lock_settled(program);
+        status = create_named(program, kernel_name, &kernel);
+        pthread_mutex_unlock(&program->lock);
+    }
+    report(errcode_ret, status);
+    return kernel;
+}
+
+/* The caller holds the program's lock. */
+static cl_int create_all(cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *count)
+{
+    struct module *module = program_executable(program);
+    REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
+    REQUIRE(!kernels || room >= module->binary.kernel_count, CL_INVALID_VALUE);
+    for (uint32_t i = 0; kernels && i < module->binary.kernel_count; i++) {
+        cl_int status = kernel_create(module, &module->binary.kernels[i], program, &kernels[i]);
+        if (status) {
+            while (i--)
+                clReleaseKernel(kernels[i]);
+            return status;
+        }
+    }
+    if (count)
+        *count = module->binary.kernel_count;
+    return CL_SUCCESS;
+}
+
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels, cl_uint *num_kernels_ret)
+{
+    REQUIRE(object_is(program, OBJECT_PROGRAM), CL_INVALID_PROGRAM);
+    program_lock_settled(program);
+    cl_int status = create_all(program, num_kernels, kernels, num_kernels_ret);
+    pthread_mutex_unlock(&program->lock);
+    return status;
+}
+
+cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
+{
+    cl_kernel clone = NULL;
+    cl_int status = object_is(source_kernel, OBJECT_KERNEL) ? kernel_clone(source_kernel, &clone) : CL_INVALID_KERNEL;
+    if (!status)
+        kernel_attach(clone, source_kernel->program);
+    report(errcode_ret, status);
+    return clone;
+}
+
+cl_int clRetainKernel(cl_kernel kernel)
+{
+    return retain_handle(kernel, OBJECT_KERNEL, CL_INVALID_KERNEL);
+}
+
+cl_int clReleaseKernel(cl_kernel kernel)
+{
+    return release_handle(kernel, OBJECT_KERNEL, CL_INVALID_KERNEL);
+}
+
+/* The value need not be aligned. */
+static void *handle_in(const void *value)
+{
+    void *handle = NULL;
+    if (value)
+        memcpy((void *)&handle, value, sizeof handle);
+    return handle;
+}
+
+static cl_int set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer)
+{
+    REQUIRE(!buffer ||
+                (object_is(buffer, OBJECT_MEMORY) && !memory_is_image(buffer) && buffer->context == kernel->context),
+            CL_INVALID_MEM_OBJECT);
+    kernel_set_memory(kernel, index, buffer, 0);
+    return CL_SUCCESS;
+}
+
+static cl_int set_image(cl_kernel kernel, cl_uint index, cl_mem image)
+{
+    const struct binary_argument *argument = &kernel->argument_info[index];
+    REQUIRE(object_is(image, OBJECT_MEMORY) && image->context == kernel->context, CL_INVALID_MEM_OBJECT);
+    REQUIRE(image->type == argument->image_type, CL_INVALID_MEM_OBJECT);
+    REQUIRE(argument->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY || !(image->flags & CL_MEM_WRITE_ONLY),
+            CL_INVALID_ARG_VALUE);
+    REQUIRE(argument->access == CL_KERNEL_ARG_ACCESS_READ_ONLY || !(image->flags & CL_MEM_READ_ONLY),
+            CL_INVALID_ARG_VALUE);
+    kernel_set_memory(kernel, index, image, 0);
+    return CL_SUCCESS;
+}
+
+static cl_int set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
+{
+    REQUIRE(object_is(sampler, OBJECT_SAMPLER) && sampler->context == kernel->context, CL_INVALID_SAMPLER);
+    kernel_set_sampler(kernel, index, sampler->bits);
+    return CL_SUCCESS;
+}
+
+static cl_int check_argument_index(cl_kernel kernel, cl_uint index)
+{
+    REQUIRE(object_is(kernel, OBJECT_KERNEL), CL_INVALID_KERNEL);
+    return index < kernel->info->arguments.count ? CL_SUCCESS : CL_INVALID_ARG_INDEX;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value)
+{
+    TRY(check_argument_index(kernel, arg_index));
+    const struct binary_argument *argument = &kernel->argument_info[arg_index];
+    switch (argument->kind) {
+    case BINARY_ARGUMENT_VALUE:
+        REQUIRE(arg_value, CL_INVALID_ARG_VALUE);
+        REQUIRE(arg_size == argument->size, CL_INVALID_ARG_SIZE);
+        kernel_set_value(kernel, arg_index, arg_value);
+        return CL_SUCCESS;
+    case BINARY_ARGUMENT_LOCAL:
+        REQUIRE(!arg_value, CL_INVALID_ARG_VALUE);
+        REQUIRE(arg_size, CL_INVALID_ARG_SIZE);
+        kernel_set_local(kernel, arg_index, arg_size);
+        return CL_SUCCESS;
+    case BINARY_ARGUMENT_IMAGE:
+    case BINARY_ARGUMENT_SAMPLER:
+        REQUIRE(arg_value, CL_INVALID_ARG_VALUE);
+        REQUIRE(arg_size == sizeof(void *), CL_INVALID_ARG_SIZE);
+        if (argument->kind == BINARY_ARGUMENT_IMAGE)
+            return set_image(kernel, arg_index, handle_in(arg_value));
+        return set_sampler(kernel, arg_index, handle_in(arg_value));
+    default:
+        REQUIRE(arg_size == sizeof(cl_mem), CL_INVALID_ARG_SIZE);
+        return set_buffer(kernel, arg_index, handle_in(arg_value));
+    }
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
+{
+    REQUIRE(object_is(kernel, OBJECT_KERNEL), CL_INVALID_KERNEL);
+    REQUIRE(kernel->context->device->part->has_svm, CL_INVALID_OPERATION);
+    TRY(check_argument_index(kernel, arg_index));
+    uint32_t kind = kernel->argument_info[arg_index].kind;
+    REQUIRE(kind == BINARY_ARGUMENT_GLOBAL || kind == BINARY_ARGUMENT_CONSTANT, CL_INVALID_ARG_VALUE);
+    size_t offset = 0;
+    cl_mem memory = arg_value ? svm_find(kernel->context, arg_value, &offset) : NULL;
+    REQUIRE(memory || !arg_value, CL_INVALID_ARG_VALUE);
+    kernel_set_memory(kernel, arg_index, memory, offset);
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
+                           const void *param_value)
+{
+    REQUIRE(object_is(kernel, OBJECT_KERNEL), CL_INVALID_KERNEL);
+    REQUIRE(kernel->context->device->part->has_svm, CL_INVALID_OPERATION);
+    switch (param_name) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+        REQUIRE(param_value_size % sizeof(void *) == 0 && (param_value || !param_value_size), CL_INVALID_VALUE);
+        kernel->uses_indirect_svm = param_value_size;
+        return CL_SUCCESS;
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+        REQUIRE(param_value && param_value_size == sizeof(cl_bool), CL_INVALID_VALUE);
+        return *(const cl_bool *)param_value ? CL_INVALID_OPERATION : CL_SUCCESS;
+    default: return CL_INVALID_VALUE;
+    }
+}
+
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param_value_size, void *param_value,
+                       size_t *param_value_size_ret)
+{
+    struct answer out = {param_value_size, param_value, param_value_size_ret};
+    REQUIRE(object_is(kernel, OBJECT_KERNEL), CL_INVALID_KERNEL);
+    switch (param_name) {
+    case CL_KERNEL_FUNCTION_NAME: return answer_text(out, string_of(kernel, kernel->info->name));
+    case CL_KERNEL_NUM_ARGS: return ANSWER(out, cl_uint, kernel->info->arguments.count);
+    case CL_KERNEL_REFERENCE_COUNT: return ANSWER_REFERENCE_COUNT(out, kernel);
+    case CL_KERNEL_CONTEXT: return ANSWER(out, cl_context, kernel->context);
+    case CL_KERNEL_PROGRAM: return ANSWER(out, cl_program, kernel->program);
+    case CL_KERNEL_ATTRIBUTES:
+        return answer_text(
+            out, kernel->program->origin == PROGRAM_FROM_SOURCE ? string_of(kernel, kernel->info->attributes) : NULL);
+    default: return CL_INVALID_VALUE;
+    }
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name, size_t param_value_size,
+                          void *param_value, size_t *param_value_size_ret)
+{
+    static const cl_kernel_arg_address_qualifier address_spaces[] = {
+        [BINARY_ARGUMENT_VALUE] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
+        [BINARY_ARGUMENT_GLOBAL] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
+        [BINARY_ARGUMENT_CONSTANT] = CL_KERNEL_ARG_ADDRESS_CONSTANT,
+        [BINARY_ARGUMENT_LOCAL] = CL_KERNEL_ARG_ADDRESS_LOCAL,
+        [BINARY_ARGUMENT_IMAGE] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
+        [BINARY_ARGUMENT_SAMPLER] = CL_KERNEL_ARG_ADDRESS_PRIVATE};
+    struct answer out = {param_value_size, param_value, param_value_size_ret};
+    TRY(check_argument_index(kernel, arg_indx));
+    REQUIRE(kernel->info->flags & BINARY_KERNEL_ARGUMENT_INFO, CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+    const struct binary_argument *argument = &kernel->argument_info[arg_indx];
+    switch (param_name) {
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+        return ANSWER(out, cl_kernel_arg_address_qualifier, address_spaces[argument->kind]);
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+        return ANSWER(out, cl_kernel_arg_access_qualifier,
+                      argument->kind == BINARY_ARGUMENT_IMAGE ? argument->access : CL_KERNEL_ARG_ACCESS_NONE);
+    case CL_KERNEL_ARG_TYPE_NAME: return answer_text(out, string_of(kernel, argument->type_name));
+    case CL_KERNEL_ARG_TYPE_QUALIFIER: return ANSWER(out, cl_kernel_arg_type_qualifier, argument->qualifiers);
+    case CL_KERNEL_ARG_NAME: return answer_text(out, string_of(kernel, argument->name));
+    default: return CL_INVALID_VALUE;
+    }
+}
+
+static cl_int check_kernel_device(cl_kernel kernel, cl_device_id device)
+{
+    REQUIRE(object_is(kernel, OBJECT_KERNEL), CL_INVALID_KERNEL);
+    return !device || device == kernel->context->device ? CL_SUCCESS : CL_INVALID_DEVICE;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
+                                size_t param_value_size, void *param_value, size_t *param_value_size_ret)
+{
+    struct answer out = {param_value_size, param_value, param_value_size_ret};
+    TRY(check_kernel_device(kernel, device));
+    const struct binary_kernel *info = kernel->info;
+    const uint32_t *required = info->required_group_size;
+    switch (param_name) {
+    case CL_KERNEL_WORK_GROUP_SIZE: return ANSWER(out, size_t, kernel->context->device->gpu->max_group_size);
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return ANSWER_ARRAY(out, size_t, required[0], required[1], required[2]);
+    case CL_KERNEL_LOCAL_MEM_SIZE: return ANSWER(out, cl_ulong, kernel_local_offset(kernel, info->arguments.count));
+    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return ANSWER(out, size_t, info->width);
+    case CL_KERNEL_PRIVATE_MEM_SIZE:
+        return ANSWER(out, cl_ulong, ((cl_ulong)info->private_size + info->scratch_size) / info->width);
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL: return ANSWER(out, cl_ulong, info->scratch_size);
+    default: return CL_INVALID_VALUE;
+    }
+}
+
+static bool is_size_list(size_t size, const void *list)
+{
+    return list && size && size <= 3 * sizeof(size_t) && size % sizeof(size_t) == 0;
+}
+
+/* A count that no work-group has is answered with zeros. */
+static cl_int answer_local_size(cl_kernel kernel, size_t sub_groups, struct answer out)
+{
+    const uint32_t *required = kernel->info->required_group_size;
+    size_t width = kernel->info->width, size[3] = {sub_groups * width, 1, 1};
+    bool exists = sub_groups && sub_groups <= kernel->context->device->gpu->max_group_size / width;
+    size_t dimensions = out.value ? out.room / sizeof *size : COUNT(size);
+    REQUIRE(!out.value || is_size_list(out.room, out.value), CL_INVALID_VALUE);
+    for (unsigned axis = 0; required[0] && axis < COUNT(size); axis++) {
+        size[axis] = required[axis];
+        exists &= axis < dimensions || size[axis] == 1;
+    }
+    if (!exists || howmany(size[0] * size[1] * size[2], width) != sub_groups)
+        memset(size, 0, sizeof size);
+    return answer_bytes(out, size, dimensions * sizeof *size);
+}
+
+cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info param_name,
+                               size_t input_value_size, const void *input_value, size_t param_value_size,
+                               void *param_value, size_t *param_value_size_ret)
+{
+    struct answer out = {param_value_size, param_value, param_value_size_ret};
+    TRY(check_kernel_device(kernel, device));
+    REQUIRE(context_has(kernel->context, "cl_khr_subgroups"), CL_INVALID_OPERATION);
+    const size_t *input = input_value;
+    size_t width = kernel->info->width, items = 1;
+    switch (param_name) {
+    case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+        REQUIRE(is_size_list(input_value_size, input), CL_INVALID_VALUE);
+        return ANSWER(out, size_t, width);
+    case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
+        REQUIRE(is_size_list(input_value_size, input), CL_INVALID_VALUE);
+        for (size_t axis = 0; axis < input_value_size / sizeof *input; axis++)
+            items *= input[axis];
+        return ANSWER(out, size_t, howmany(items, width));
+    case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
+        REQUIRE(input && input_value_size == sizeof *input, CL_INVALID_VALUE);
+        return answer_local_size(kernel, *input, out);
+    case CL_KERNEL_MAX_NUM_SUB_GROUPS:
+        return ANSWER(out, size_t, howmany(kernel->context->device->gpu->max_group_size, width));
+    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return ANSWER(out, size_t, 0);
+    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+        return ANSWER(out, size_t, kernel->info->flags & BINARY_KERNEL_REQUIRED_WIDTH ? width : 0);
+    default: return CL_INVALID_VALUE;
+    }
+}

@@ -1,0 +1,40 @@
+/* Checks that buffers, images and shared virtual memory have in common. */
+#ifndef API_MEMORY_H
+#define API_MEMORY_H
+
+#include "api/api.h"
+
+enum {
+    KERNEL_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
+    HOST_ACCESS_FLAGS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
+    HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+};
+
+struct memory_properties {
+    const cl_mem_properties *list;
+    size_t words; /* with the closing zero */
+    int dma_buf;  /* -1 if there is none */
+};
+
+cl_int check_memory_flags(cl_mem_flags flags);
+cl_int check_host_pointer(cl_mem_flags flags, const void *host_pointer);
+
+/* Checks the flags of an object that is made from `parent`, and adds what it inherits. */
+cl_int inherit_flags(cl_mem parent, cl_mem_flags *flags);
+
+cl_int parse_memory_properties(cl_context context, const cl_mem_properties *list, cl_mem_flags flags,
+                               struct memory_properties *properties);
+void keep_memory_properties(cl_mem memory, const struct memory_properties *properties);
+
+/* Each checks a checked request's operand: its kind, and that it is of the queue's context. */
+cl_int check_memory(const struct request *request, cl_mem memory);
+cl_int check_buffer(const struct request *request, cl_mem buffer);
+cl_int check_memory_list(const struct request *request, cl_uint count, const cl_mem *list);
+
+/* `access` has CL_MAP_ flags, for transfers too. */
+cl_int check_host_access(cl_mem memory, cl_map_flags access);
+cl_int check_map_flags(cl_map_flags flags);
+cl_int check_migration_flags(cl_mem_migration_flags flags);
+cl_int check_pattern(const void *pattern, size_t pattern_size, size_t offset, size_t size);
+
+#endif

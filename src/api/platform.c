@@ -1,0 +1,91 @@
+#include "api/capabilities.h"
+#include "core/compiler.h"
+
+static const cl_name_version loader_extension = {CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd"};
+
+enum { MAX_FEATURES = 96 };
+
+static size_t list_features(cl_device_id device, enum feature_kind kind, cl_name_version list[MAX_FEATURES])
+{
+    size_t count = 0;
+    if (!device) {
+        list[count++] = loader_extension;
+        return count;
+    }
+    for (const struct feature *feature = NULL;
+         (feature = feature_next(device->part, feature)) && count < MAX_FEATURES;) {
+        if (feature->kind != kind)
+            continue;
+        list[count] = (cl_name_version){.version = CL_MAKE_VERSION(feature->major, feature->minor, feature->patch)};
+        strncpy(list[count++].name, feature->name, sizeof list->name - 1);
+    }
+    return count;
+}
+
+cl_int answer_features(struct answer out, cl_device_id device, enum feature_kind kind)
+{
+    cl_name_version list[MAX_FEATURES];
+    return answer_bytes(out, list, list_features(device, kind, list) * sizeof *list);
+}
+
+cl_int answer_extension_names(struct answer out, cl_device_id device)
+{
+    cl_name_version list[MAX_FEATURES];
+    char text[sizeof list] = "", *end = text;
+    for (size_t i = 0, count = list_features(device, FEATURE_EXTENSION, list); i < count; i++)
+        end = stpcpy(stpcpy(end, i ? " " : ""), list[i].name);
+    return answer_text(out, text);
+}
+
+cl_int answer_import_types(struct answer out, cl_device_id device)
+{
+    REQUIRE(device && feature_is_supported(device->part, "cl_khr_external_memory_dma_buf"), CL_INVALID_VALUE);
+    return ANSWER(out, cl_external_memory_handle_type_khr, CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR);
+}
+
+cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)
+{
+    REQUIRE(platforms ? num_entries : num_platforms != NULL, CL_INVALID_VALUE);
+    if (platforms)
+        *platforms = &the_platform;
+    if (num_platforms)
+        *num_platforms = 1;
+    return CL_SUCCESS;
+}
+
+EXPORTED cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)
+{
+    return clGetPlatformIDs(num_entries, platforms, num_platforms);
+}
+
+EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, size_t param_value_size,
+                                  void *param_value, size_t *param_value_size_ret)
+{
+    struct answer out = {param_value_size, param_value, param_value_size_ret};
+    REQUIRE(!platform || platform == &the_platform, CL_INVALID_PLATFORM);
+    switch (param_name) {
+    case CL_PLATFORM_PROFILE: return answer_text(out, "FULL_PROFILE");
+    case CL_PLATFORM_VERSION: return answer_text(out, OPENCL_VERSION_TEXT);
+    case CL_PLATFORM_NUMERIC_VERSION: return ANSWER(out, cl_version, OPENCL_VERSION_NUMBER);
+    case CL_PLATFORM_NAME: return answer_text(out, "Cruller");
+    case CL_PLATFORM_VENDOR: return answer_text(out, "The Cruller project");
+    case CL_PLATFORM_EXTENSIONS: return answer_extension_names(out, platform_device());
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return answer_features(out, platform_device(), FEATURE_EXTENSION);
+    case CL_PLATFORM_HOST_TIMER_RESOLUTION: return ANSWER(out, cl_ulong, 1);
+    case CL_PLATFORM_ICD_SUFFIX_KHR: return answer_text(out, "CRULLER");
+    case CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: return answer_import_types(out, platform_device());
+    default: return CL_INVALID_VALUE;
+    }
+}
+
+cl_int clUnloadCompiler(void)
+{
+    compiler_unload();
+    return CL_SUCCESS;
+}
+
+cl_int clUnloadPlatformCompiler(cl_platform_id platform)
+{
+    REQUIRE(platform == &the_platform, CL_INVALID_PLATFORM);
+    return clUnloadCompiler();
+}
