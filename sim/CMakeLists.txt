@@ -15,3 +15,20 @@ if(GENSIM_AVX2)
   target_compile_options(gensim-gpu PRIVATE -march=x86-64-v3)
 endif()
 target_link_libraries(gensim-gpu PUBLIC Threads::Threads m)
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS i915/*.c preload/*.c)
+add_library(gensim-preload MODULE ${kernel_sources})
+set_target_properties(gensim-preload PROPERTIES OUTPUT_NAME gensim)
+target_include_directories(gensim-preload SYSTEM PRIVATE ${DRM_UAPI_INCLUDE_DIRS})
+# All ioctl handlers have one signature.
+target_compile_options(gensim-preload PRIVATE -ftls-model=initial-exec -Wno-unused-parameter)
+target_link_libraries(gensim-preload PRIVATE gensim-gpu ${CMAKE_DL_LIBS})
+
+add_executable(gensim launcher/main.c launcher/tree.c)
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/gensim)
+target_compile_definitions(gensim PRIVATE INSTALLED_LIBRARY_FOLDER="${library_folder}")
+target_link_libraries(gensim PRIVATE gensim-gpu)
+add_dependencies(gensim gensim-preload)
+
+install(TARGETS gensim COMPONENT gensim)
+install(TARGETS gensim-preload DESTINATION ${CMAKE_INSTALL_LIBDIR}/gensim COMPONENT gensim)

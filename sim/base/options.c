@@ -69,7 +69,11 @@ static bool set_fault(const char *value)
 
 static bool set_nodes(const char *value)
 {
-    static const char *const names[] = {[NODE_I915] = "i915", [NODE_DENIED] = "denied", [NODE_FOREIGN] = "foreign"};
+    static const char *const names[] = {[NODE_I915] = "i915",
+                                        [NODE_DENIED] = "denied",
+                                        [NODE_FOREIGN] = "foreign",
+                                        [NODE_XE] = "xe",
+                                        [NODE_UNBOUND] = "unbound"};
     options.node_count = 0;
     if (strcmp(value, "none") == 0)
         return true;
@@ -101,7 +105,7 @@ const struct option_spec option_specs[] = {
      .set = set_forms},
     {"fault", "GENSIM_FAULT", "KIND[:N]", "inject hang, enomem, eintr or wedged at a process's Nth chance",
      .set = set_fault},
-    {"nodes", "GENSIM_NODES", "LIST", "the render nodes in order, from i915, denied and foreign; or none",
+    {"nodes", "GENSIM_NODES", "LIST", "the GPUs in order, from i915, denied, xe, unbound and foreign; or none",
      .set = set_nodes},
     {"trace", "GENSIM_TRACE", NULL, "print each ioctl and command to standard error", .flag = &options.trace},
     {0},

@@ -10,9 +10,11 @@ enum node_kind {
     NODE_I915,
     NODE_DENIED,  /* the i915 node, without permission to open it */
     NODE_FOREIGN, /* another vendor's GPU */
+    NODE_XE,      /* the Intel GPU under another kernel driver */
+    NODE_UNBOUND, /* the Intel GPU on the PCI bus, with no driver and so no node */
 };
 
-enum { MAX_NODES = 4 };
+enum { MAX_NODES = 4, DRM_MAJOR = 226, FIRST_RENDER_MINOR = 128 };
 
 struct options {
     struct part part;
@@ -42,9 +44,17 @@ struct option_spec {
     bool (*set)(const char *value); /* false if the value is bad */
 };
 
+/* The folder in which the launcher has laid out /dev/dri and its part of /sys. */
+#define ROOT_VARIABLE "GENSIM_ROOT"
+
 /* Ends with a NULL name. */
 extern const struct option_spec option_specs[];
 
 void options_read_environment(void);
+
+static inline const char *node_driver(enum node_kind kind)
+{
+    return kind == NODE_FOREIGN ? "nouveau" : kind == NODE_XE ? "xe" : "i915";
+}
 
 #endif

@@ -26,6 +26,8 @@ void stats_append(const char *path)
     FIELD(stalls);
     FIELD(resets);
     FIELD(faults);
+    FIELD(fault_chances);
+    FIELD(foreign_opens);
     FIELD(buffers);
     FIELD(peak_buffers);
 #undef FIELD

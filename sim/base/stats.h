@@ -15,8 +15,10 @@ struct stats {
     _Atomic uint64_t stalls;
     _Atomic uint64_t gpu_ns; /* modelled */
     _Atomic uint64_t resets;
-    _Atomic uint64_t faults;  /* injected */
-    _Atomic uint64_t buffers; /* alive now */
+    _Atomic uint64_t faults;        /* injected */
+    _Atomic uint64_t fault_chances; /* of the kind that --fault names */
+    _Atomic uint64_t foreign_opens; /* of nodes that are not i915's */
+    _Atomic uint64_t buffers;       /* alive now */
     _Atomic uint64_t peak_buffers;
 };
 

@@ -1,0 +1,88 @@
+#include "cs/clock.h"
+
+#include "base/host.h"
+#include "base/stats.h"
+
+enum { TIMESTAMP_BITS = 36 };
+
+static _Atomic uint64_t work_ns, modelled_ticks;
+
+uint64_t cs_work_ns(void)
+{
+    return atomic_load_explicit(&work_ns, memory_order_relaxed);
+}
+
+void clock_add_work(uint64_t ns)
+{
+    /* Only one batch runs at a time. */
+    atomic_store_explicit(&work_ns, cs_work_ns() + ns, memory_order_relaxed);
+}
+
+static uint64_t scale(uint64_t value, uint64_t numerator, uint64_t denominator)
+{
+    return value / denominator * numerator + value % denominator * numerator / denominator;
+}
+
+/* Whole ticks, so that a duration does not depend on what ran before it. */
+void clock_add_modelled(uint64_t gpu_clocks)
+{
+    uint64_t ticks = scale(gpu_clocks, options.part.timestamp_hz, options.part.clock_mhz * UINT64_C(1000000)) + 1;
+    uint64_t ns = scale(ticks, NS_PER_SECOND, options.part.timestamp_hz);
+    modelled_ticks += ticks;
+    stats.gpu_ns += ns;
+    clock_add_work(ns);
+}
+
+uint64_t cs_timestamp(void)
+{
+    static _Atomic uint64_t first_read_ns;
+    const uint64_t hz = options.part.timestamp_hz, period = UINT64_C(1) << TIMESTAMP_BITS;
+    if (options.timed)
+        return (hz + modelled_ticks) % period;
+    uint64_t unset = 0, now = host_now_ns();
+    if (!first_read_ns)
+        atomic_compare_exchange_strong(&first_read_ns, &unset, now);
+    uint64_t elapsed = now - MIN(now, first_read_ns);
+    /* Under --strict the counter wraps a quarter of a second after it is first read. */
+    return ((options.strict ? period - hz / 4 : hz) + scale(elapsed, hz, NS_PER_SECOND)) % period;
+}
+
+/* From i915's Kconfig.profile. */
+enum { HEARTBEAT_MS = 2500, PREEMPT_TIMEOUT_MS = 640, REQUEST_TIMEOUT_MS = 20000 };
+
+static uint64_t limit_ns(unsigned ms)
+{
+    return (uint64_t)((double)ms * NS_PER_MS * options.hang_scale);
+}
+
+uint64_t request_limit_ns(void)
+{
+    return limit_ns(REQUEST_TIMEOUT_MS);
+}
+
+static uint64_t left_of(uint64_t limit, uint64_t since)
+{
+    return limit - MIN(limit, cs_work_ns() - since);
+}
+
+/* Gen7 and 7.5 have no scheduler, so a heartbeat waits behind all queued work and gets one interval to finish. Gen8
+ * raises its priority three times first, but cannot preempt a batch (intel_engine_heartbeat.c). Later parts must yield
+ * within the preemption timeout: --strict takes the desktop to ask at once, and otherwise the first to ask is the
+ * heartbeat. */
+struct allowance clock_allowance(const struct streamer *streamer)
+{
+    enum { YIELDS_IN_THREADS, YIELDS_BETWEEN_GROUPS };
+    enum generation gen = options.part.gen;
+    if (gen < GEN9) {
+        uint64_t limit = limit_ns(gen == GEN8 ? 4 * HEARTBEAT_MS : HEARTBEAT_MS);
+        uint64_t since = gen == GEN8 ? streamer->started_at : streamer->batch->submitted_at;
+        return (struct allowance){options.strict ? left_of(limit, since) : UINT64_MAX, limit};
+    }
+    unsigned granularity = bits(*register_at(streamer->context, REG_CS_CHICKEN1), 2, 1);
+    uint64_t to_yield = limit_ns(PREEMPT_TIMEOUT_MS + (options.strict ? 0 : HEARTBEAT_MS));
+    uint64_t request = options.strict ? left_of(request_limit_ns(), streamer->started_at) : UINT64_MAX;
+    return (struct allowance){
+        .walker_ns = options.strict && granularity > YIELDS_BETWEEN_GROUPS ? MIN(request, to_yield) : request,
+        .group_ns = granularity == YIELDS_IN_THREADS ? request_limit_ns() : to_yield,
+    };
+}

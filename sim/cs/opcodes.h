@@ -1,0 +1,111 @@
+/* Command headers and register offsets, from Mesa's genxml and i915's gt/intel_gpu_commands.h. */
+#ifndef SIM_CS_OPCODES_H
+#define SIM_CS_OPCODES_H
+
+#include <stdint.h>
+
+#define MI(opcode) ((opcode) << 7)
+
+/* The upper half of a header, without the flags that memory-interface commands keep there. */
+enum opcode {
+    MI_NOOP = MI(0x00),
+    MI_USER_INTERRUPT = MI(0x02),
+    MI_WAIT_FOR_EVENT = MI(0x03),
+    MI_ARB_CHECK = MI(0x05),
+    MI_ARB_ON_OFF = MI(0x08),
+    MI_BATCH_BUFFER_END = MI(0x0a),
+    MI_PREDICATE = MI(0x0c),
+    MI_LOAD_SCAN_LINES_INCL = MI(0x12),
+    MI_LOAD_SCAN_LINES_EXCL = MI(0x13),
+    MI_DISPLAY_FLIP = MI(0x14),
+    MI_SEMAPHORE_MBOX = MI(0x16),
+    MI_SET_CONTEXT = MI(0x18),
+    MI_MATH = MI(0x1a),
+    MI_SEMAPHORE_WAIT = MI(0x1c),
+    MI_STORE_DATA_IMM = MI(0x20),
+    MI_STORE_DATA_INDEX = MI(0x21),
+    MI_LOAD_REGISTER_IMM = MI(0x22),
+    MI_UPDATE_GTT = MI(0x23),
+    MI_STORE_REGISTER_MEM = MI(0x24),
+    MI_LOAD_REGISTER_MEM = MI(0x29),
+    MI_LOAD_REGISTER_REG = MI(0x2a),
+    MI_COPY_MEM_MEM = MI(0x2e),
+    MI_ATOMIC = MI(0x2f),
+    MI_BATCH_BUFFER_START = MI(0x31),
+
+    STATE_BASE_ADDRESS = 0x6101,
+    STATE_SIP = 0x6102,
+    GPGPU_CSR_BASE_ADDRESS = 0x6104,
+    PIPELINE_SELECT = 0x6904,
+    MEDIA_VFE_STATE = 0x7000,
+    MEDIA_CURBE_LOAD = 0x7001,
+    MEDIA_INTERFACE_DESCRIPTOR_LOAD = 0x7002,
+    MEDIA_STATE_FLUSH = 0x7004,
+    GPGPU_WALKER = 0x7105,
+    PIPE_CONTROL = 0x7a00,
+
+    /* The manuals start these names with "3D". */
+    RENDER_VF_STATISTICS = 0x680b,
+    RENDER_CC_STATE_POINTERS = 0x780e,
+    RENDER_SO_DECL_LIST = 0x7917,
+    RENDER_BINDING_TABLE_POOL_ALLOC = 0x7919,
+    RENDER_PRIMITIVE = 0x7b00,
+};
+
+static inline enum opcode opcode_of(uint32_t header)
+{
+    return header >> 29 ? header >> 16 : MI(header >> 23);
+}
+
+enum { MI_GLOBAL_GTT = 1 << 22, VFE_GATEWAY_MMIO_ACCESS = 3 << 3 };
+
+/* Dword 1 of PIPE_CONTROL. */
+enum {
+    PIPE_DEPTH_FLUSH = 1 << 0,
+    PIPE_SCOREBOARD_STALL = 1 << 1,
+    PIPE_STATE_INVALIDATE = 1 << 2,
+    PIPE_CONSTANT_INVALIDATE = 1 << 3,
+    PIPE_VERTEX_INVALIDATE = 1 << 4,
+    PIPE_DATA_FLUSH = 1 << 5,
+    PIPE_FLUSH_ENABLE = 1 << 7,
+    PIPE_NOTIFY = 1 << 8,
+    PIPE_POINTERS_DISABLE = 1 << 9,
+    PIPE_TEXTURE_INVALIDATE = 1 << 10,
+    PIPE_INSTRUCTION_INVALIDATE = 1 << 11,
+    PIPE_RENDER_FLUSH = 1 << 12,
+    PIPE_DEPTH_STALL = 1 << 13,
+    PIPE_WRITE_IMMEDIATE = 1 << 14,
+    PIPE_WRITE_DEPTH_COUNT = 2 << 14,
+    PIPE_WRITE_TIMESTAMP = 3 << 14,
+    PIPE_POST_SYNC = 3 << 14,
+    PIPE_MEDIA_STATE_CLEAR = 1 << 16,
+    PIPE_TLB_INVALIDATE = 1 << 18,
+    PIPE_CS_STALL = 1 << 20,
+    PIPE_STORE_INDEX = 1 << 21,
+    PIPE_REGISTER_WRITE = 1 << 23,
+    PIPE_GLOBAL_GTT = 1 << 24,
+};
+
+enum {
+    REGISTER_OFFSET_MASK = 0x7ffffc,
+    REG_TIMESTAMP = 0x2358,
+    REG_CONTEXT_TIMESTAMP = 0x23a8,
+    REG_PREDICATE_SOURCE0 = 0x2400,
+    REG_PREDICATE_SOURCE1 = 0x2408,
+    REG_PREDICATE_DATA = 0x2410,
+    REG_PREDICATE_RESULT = 0x2418,
+    REG_DISPATCH_DIMENSIONS = 0x2500,
+    REG_CS_CHICKEN1 = 0x2580,
+    REG_GPR = 0x2600,
+    REG_L3_CONTROL = 0x7034,
+    REG_SLICE_ECO_CHICKEN1 = 0x731c,
+    REG_GEN7_L3_QUEUES = 0xb010,
+    REG_GEN7_L3_CONTROL2 = 0xb020,
+    REG_GEN7_L3_CONTROL3 = 0xb024,
+    REG_HSW_SCRATCH1 = 0xb038,
+    REG_HSW_ROW_CHICKEN3 = 0xe49c,
+};
+
+enum { HSW_SCRATCH1_NO_L3_ATOMICS = 1 << 27, HSW_CHICKEN3_NO_L3_ATOMICS = 1 << 6 };
+
+#endif

@@ -1,0 +1,146 @@
+/* PIPE_CONTROL. Its invalidations act when it is parsed, and its flushes and its write when the pipeline has drained.
+ * Walkers have really finished by then, so only `progress` says what silicon would guarantee. The restrictions are
+ * those that Mesa's crocus_state.c and iris_state.c quote from the manuals. */
+#include "cs/streamer.h"
+
+#include "base/forms.h"
+#include "base/stats.h"
+
+#include <string.h>
+
+enum {
+    FLUSHES = PIPE_DATA_FLUSH | PIPE_RENDER_FLUSH | PIPE_DEPTH_FLUSH,
+    READ_CACHES =
+        PIPE_TEXTURE_INVALIDATE | PIPE_CONSTANT_INVALIDATE | PIPE_STATE_INVALIDATE | PIPE_INSTRUCTION_INVALIDATE,
+    STALL_COMPANIONS = FLUSHES | PIPE_SCOREBOARD_STALL | PIPE_DEPTH_STALL | PIPE_POST_SYNC,
+    RESERVED = 1 << 6 | 1 << 19 | 1 << 22 | 1 << 25 | 3 << 27 | 1 << 30,
+};
+
+static void check_gen7_count(struct streamer *streamer, uint32_t flags)
+{
+    if (flags & PIPE_CS_STALL)
+        streamer->unstalled_pipe_controls = 0;
+    else if (flags & ~(READ_CACHES | PIPE_VERTEX_INVALIDATE) && ++streamer->unstalled_pipe_controls == 4)
+        rule_broken("fourth-pipe-control", "this is the fourth PIPE_CONTROL in a row without a CS stall");
+}
+
+static void check(struct streamer *streamer, uint32_t flags)
+{
+    enum generation gen = options.part.gen;
+    bool stalls = flags & PIPE_CS_STALL, in_gpgpu = streamer->context->pipeline == PIPELINE_GPGPU;
+    if (gen < GEN9 && stalls && !(flags & STALL_COMPANIONS))
+        rule_broken("stall-alone", "a CS stall needs a flush, another stall or a post-sync write beside it");
+    if (gen == GEN7)
+        check_gen7_count(streamer, flags);
+    if (gen < GEN9 && flags & PIPE_STATE_INVALIDATE && !stalls && walkers_running(streamer))
+        rule_broken("stall-needed", "a state-cache invalidation needs a CS stall before it");
+    if (flags & (PIPE_MEDIA_STATE_CLEAR | PIPE_POINTERS_DISABLE | PIPE_TLB_INVALIDATE) && !stalls)
+        rule_broken("stall-needed", "clearing media state, state pointers or the TLB needs a CS stall");
+    if (options.part.platform == BDW && in_gpgpu && flags & (FLUSHES | PIPE_DEPTH_STALL | PIPE_POST_SYNC) && !stalls)
+        rule_broken("stall-needed", "in GPGPU mode a flush or a post-sync write needs a CS stall");
+    if (gen == GEN9 && in_gpgpu && flags & PIPE_TEXTURE_INVALIDATE && !stalls)
+        rule_broken("stall-needed", "in GPGPU mode a texture-cache invalidation needs a CS stall");
+    if (gen == GEN9 && flags & PIPE_POST_SYNC && walkers_running(streamer))
+        rule_broken("stall-before-post-sync", "in GPGPU mode a post-sync write needs an earlier PIPE_CONTROL to stall");
+}
+
+static void note_forms(uint32_t flags)
+{
+    static const char *const names[32] = {"depth flush",
+                                          "scoreboard stall",
+                                          "state invalidate",
+                                          "constant invalidate",
+                                          "vertex invalidate",
+                                          "data flush",
+                                          [7] = "flush enable",
+                                          "notify",
+                                          "pointers disable",
+                                          "texture invalidate",
+                                          "instruction invalidate",
+                                          "render flush",
+                                          "depth stall",
+                                          [16] = "media state clear",
+                                          [18] = "TLB invalidate",
+                                          [20] = "CS stall",
+                                          [26] = "LLC flush"};
+    static const char *const writes[] = {NULL, "immediate", "depth count", "timestamp"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++)
+        if (flags >> i & 1 && names[i])
+            forms_note("command PIPE_CONTROL %s", names[i]);
+    if (flags & PIPE_POST_SYNC)
+        forms_note("command PIPE_CONTROL write %s", writes[bits(flags, 15, 14)]);
+}
+
+static void invalidate(struct streamer *streamer, uint32_t flags)
+{
+    static const uint32_t bit_of[CACHE_COUNT] = {[CACHE_SAMPLER] = PIPE_TEXTURE_INVALIDATE,
+                                                 [CACHE_CONSTANT] = PIPE_CONSTANT_INVALIDATE,
+                                                 [CACHE_STATE] = PIPE_STATE_INVALIDATE,
+                                                 [CACHE_INSTRUCTION] = PIPE_INSTRUCTION_INVALIDATE};
+    struct progress *progress = &streamer->progress;
+    for (enum read_cache cache = 0; cache < CACHE_COUNT; cache++)
+        if (flags & bit_of[cache]) {
+            struct invalidation *last = &progress->invalidated[cache];
+            last->issued = progress->issued;
+            last->finished = progress->finished;
+            memcpy(last->in_memory, progress->in_memory, sizeof last->in_memory);
+        }
+    streamer->invalidates_owed &= ~flags;
+}
+
+static void flush(struct streamer *streamer, uint32_t flags)
+{
+    static const uint32_t bits_of[PATH_COUNT] = {[PATH_UNCACHED] = PIPE_CS_STALL | PIPE_POST_SYNC | PIPE_DATA_FLUSH,
+                                                 [PATH_L3] = PIPE_DATA_FLUSH,
+                                                 [PATH_RENDER_CACHE] = PIPE_RENDER_FLUSH};
+    for (enum write_path path = 0; path < PATH_COUNT; path++)
+        if (flags & bits_of[path]) {
+            streamer->flush_covers[path] = streamer->progress.issued;
+            caches_write_back(streamer->batch->space.caches, path);
+        }
+    if (flags & PIPE_CS_STALL)
+        memcpy(streamer->progress.in_memory, streamer->flush_covers, sizeof streamer->flush_covers);
+}
+
+static void advance_drain(struct streamer *streamer, uint32_t flags)
+{
+    bool stalling_flush = flags & PIPE_CS_STALL && flags & PIPE_DATA_FLUSH;
+    if (streamer->drain == DRAIN_FLUSHED ? (flags & READ_CACHES) == READ_CACHES
+                                         : stalling_flush && streamer->drain != DRAIN_COMPLETE)
+        streamer->drain++;
+}
+
+static void write_post_sync(struct streamer *streamer, uint32_t flags)
+{
+    if (flags & (PIPE_GLOBAL_GTT | PIPE_STORE_INDEX | PIPE_REGISTER_WRITE))
+        rule_broken("privileged-command", "the post-sync write is to the global GTT, the status page or a register");
+    const uint32_t *data = streamer->dw + streamer->length - 2;
+    uint64_t value = (flags & PIPE_POST_SYNC) == PIPE_WRITE_TIMESTAMP   ? cs_timestamp()
+                     : (flags & PIPE_POST_SYNC) == PIPE_WRITE_IMMEDIATE ? (uint64_t)data[1] << 32 | data[0]
+                                                                        : 0;
+    store(streamer, address_at(streamer, 2), value, 8);
+    streamer->signalled_early |= options.strict && caches_hold_writes(streamer->batch->space.caches);
+}
+
+void run_pipe_control(struct streamer *streamer)
+{
+    uint32_t flags = streamer->dw[1];
+    if (flags & RESERVED || flags >> 31)
+        fatal("PIPE_CONTROL has reserved bits in %#010x", flags);
+    if (options.forms_path)
+        note_forms(flags);
+    if (options.strict) {
+        check(streamer, flags);
+        invalidate(streamer, flags);
+        flush(streamer, flags);
+        advance_drain(streamer, flags);
+    }
+    if (flags & PIPE_CS_STALL && walkers_running(streamer)) {
+        streamer->progress.finished = streamer->progress.issued;
+        stats.stalls++;
+    }
+    if (flags & PIPE_MEDIA_STATE_CLEAR)
+        streamer->context->media = (struct media_state){0};
+    if (flags & PIPE_POST_SYNC)
+        write_post_sync(streamer, flags);
+}
