@@ -70,7 +70,7 @@ void ir_split_critical_edges(struct ir_function *function)
 {
     ir_for_each_block(block, function)
         for (unsigned i = 0; i < 2 && block->successors[1]; i++)
-            if (block->successors[i]->first->op == IR_PHI)
+            if (block->successors[i]->first->op == IR_PHI || block->successors[i]->predecessors.count > 1)
                 ir_split_edge(block, block->successors[i]);
     ir_order_blocks(function);
 }

@@ -190,6 +190,8 @@ static void merge(struct ra_variables *v, struct ra_variable *a, struct ra_varia
         into->left->right = into;
     if (into->right)
         into->right->left = into;
+    if (from->right)
+        from->right->left = into;
 }
 
 static bool is_chained(const struct ra_variable *variable)
