@@ -3,7 +3,7 @@ pkg_check_modules(DRM_INTEL REQUIRED IMPORTED_TARGET libdrm_intel)
 file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c gen/*.c drm/*.c)
 add_library(cruller-runtime OBJECT ${sources})
 target_include_directories(cruller-runtime PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(cruller-runtime PUBLIC cruller-common PkgConfig::DRM_INTEL Threads::Threads m)
+target_link_libraries(cruller-runtime PUBLIC cruller-common cruller-kernels PkgConfig::DRM_INTEL Threads::Threads m)
 
 # The runtime finds the compiler from its own location: in the build tree, or where the two are installed.
 set(CRULLER_PRIVATE_LIBDIR ${CMAKE_INSTALL_LIBDIR}/cruller CACHE INTERNAL "Where libcl.so is installed")

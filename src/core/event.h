@@ -42,4 +42,13 @@ cl_int event_add_callback(cl_event event, cl_int status, event_notifier notify, 
 /* On the clock of timeline_now. CL_PROFILING_INFO_NOT_AVAILABLE unless the event is profiled and complete. */
 cl_int event_time(cl_event event, enum event_time which, cl_ulong *ns);
 
+struct request;
+
+/* The event of a command. NULL if out of memory. */
+cl_event event_create(const struct request *request, bool is_for_application);
+
+/* These two are called with the lock held. The second returns 0 or the event's negative status. */
+void event_mark_issued(struct timeline *timeline, cl_event event, uint64_t sequence, cl_int failure);
+cl_int event_await(struct timeline *timeline, cl_event event);
+
 #endif

@@ -5,6 +5,7 @@
 #include "core/context.h"
 #include "core/format.h"
 #include "core/list.h"
+#include "core/storage.h"
 #include "gen/layout.h"
 
 enum {
@@ -18,8 +19,6 @@ enum {
     IMAGE_PITCH_ALIGNMENT = 4,       /* elements; of an image made from a buffer */
     IMAGE_BASE_ALIGNMENT = 4,        /* likewise */
 };
-
-struct storage;
 
 struct image {
     const struct format *format;
@@ -44,10 +43,9 @@ struct _cl_mem {
     _Atomic(struct destructor *) destructors;
     atomic_uint map_count;
 
-    struct storage *storage; /* shared with the parent */
-    size_t offset;           /* in the storage */
-    bool is_shadowed;        /* the GPU cannot use `host_pointer`, so maps and unmaps copy */
-    struct list mappings;
+    struct view view;     /* its storage is shared with the parent */
+    bool is_shadowed;     /* the GPU cannot use `host_pointer`, so maps and unmaps copy */
+    struct list mappings; /* under the timeline's lock */
 };
 
 static inline bool memory_is_image(cl_mem memory)
@@ -69,6 +67,29 @@ cl_int buffer_import(cl_context context, cl_mem_flags flags, size_t size, int dm
 cl_int image_import(cl_context context, cl_mem_flags flags, const struct format *format,
                     const cl_image_desc *description, int dma_buf, size_t offset, enum gen_tiling tiling,
                     cl_mem *image);
+
+/* The object has no storage yet, and one reference, the application's. */
+cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size);
+
+/* Makes `memory` a part of `parent`, whose storage it shares. */
+void memory_adopt(cl_mem memory, cl_mem parent, size_t origin, size_t size);
+cl_int memory_import(cl_mem memory, int dma_buf, size_t offset, size_t size);
+
+/* Hands `memory` over if `status` is CL_SUCCESS, and else releases it. Returns `status`. */
+cl_int memory_deliver(cl_mem memory, cl_int status, cl_mem *result);
+
+/* Ends the maps that the application never did. */
+void memory_drop_mappings(cl_mem memory);
+
+enum gen_shape image_shape(cl_mem_object_type type);
+
+static inline bool image_is_array(cl_mem_object_type type)
+{
+    return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+}
+
+/* Width in elements, rows, and slices or layers; each is at least 1. */
+void image_extent(cl_mem image, size_t extent[3]);
 
 /* An allocation is aligned to a page. NULL if there is no room. */
 void *svm_allocate(cl_context context, cl_mem_flags flags, size_t size);

@@ -21,10 +21,19 @@ struct _cl_command_queue {
     struct command *barrier;   /* the last of those that holds back all later commands */
     uint64_t sequence;         /* the batch that completes all its issued commands */
     uint64_t barrier_sequence; /* the batch that later commands come after */
+    uint64_t serial;           /* counts the commands that were ever parked */
+    cl_int failure;            /* of a command that failed after its call had returned, until a wait reports it */
 };
 
 cl_int queue_create(cl_context context, cl_command_queue_properties flags, cl_command_queue *queue);
 cl_int queue_flush(cl_command_queue queue);
 cl_int queue_finish(cl_command_queue queue);
+
+static inline cl_int queue_take_failure(cl_command_queue queue)
+{
+    cl_int failure = queue->failure;
+    queue->failure = CL_SUCCESS;
+    return failure;
+}
 
 #endif

@@ -6,6 +6,12 @@
 
 enum { GPU_PAGE_SIZE = 4096 };
 
+/* `alignment` is a power of two. */
+static inline uint64_t align_up(uint64_t size, uint64_t alignment)
+{
+    return (size + alignment - 1) & ~(alignment - 1);
+}
+
 enum gpu_buffer_use {
     GPU_BUFFER_SHARED,  /* both sides read and write it; the CPU needs no flush */
     GPU_BUFFER_UPLOAD,  /* the CPU only writes it, and the GPU only reads it */
@@ -28,8 +34,9 @@ bool gpu_buffer_import(const struct gpu *gpu, int dma_buf, struct gpu_buffer *bu
 /* Batches keep their buffers alive, except for the pages of wrapped and pinned ones: wait before destroying those. */
 void gpu_buffer_destroy(struct gpu_buffer *buffer);
 
-/* An imported buffer need not be coherent, and other devices may be using it. Call this before the CPU touches it. */
-bool gpu_buffer_claim_for_cpu(struct gpu_buffer *buffer, bool write);
+/* Returns the buffer's bytes, or NULL. An imported buffer has no `data`: it need not be coherent and other devices may
+ * be using it, so the CPU has to ask before each use. */
+uint8_t *gpu_buffer_begin_cpu_access(const struct gpu *gpu, const struct gpu_buffer *buffer, bool write);
 
 enum gpu_access { GPU_READ, GPU_WRITE };
 
@@ -39,11 +46,12 @@ bool gpu_buffer_point(struct gpu_buffer *holder, uint32_t offset, const struct g
                       enum gpu_access access, uint64_t *address);
 
 /* libdrm asserts beyond this many pointers in a buffer, or one for each four of its bytes. */
-enum { GPU_MAX_POINTERS = 16384 };
+enum { GPU_MAX_POINTERS = 8192 };
 
 void gpu_buffer_forget_pointers(struct gpu_buffer *holder);
 
-/* True if the GPU finished with the buffer in time, whether by running its batches or by a reset. */
+/* True if the GPU finished with the buffer in time, whether by running its batches or by a reset. A negative timeout
+ * never ends. */
 bool gpu_buffer_wait(const struct gpu_buffer *buffer, int64_t timeout_ns);
 
 #endif

@@ -16,7 +16,7 @@ struct gpu {
     } pci;
 
     /* As fused. */
-    unsigned subslices, eus;
+    unsigned subslices, eus, threads;
     unsigned group_threads;  /* the most threads of one work-group */
     unsigned max_group_size; /* DEVICE_MAX_GROUP_SIZE, unless a subslice has too few threads for that in SIMD8 */
     unsigned clock_mhz;

@@ -23,6 +23,9 @@ struct gen_layout {
 
 struct gen_layout gen_layout_of(const struct gpu *gpu, enum gen_tiling tiling, size_t row_pitch, size_t slice_pitch);
 
+/* Whether a surface of this layout can start at `offset` in a buffer. */
+bool gen_layout_is_usable(const struct gen_layout *layout, size_t offset, size_t element_size);
+
 /* The layout of an image that we allocate, and its size. `slices` counts the layers of an array or the depth. */
 uint64_t gen_layout_image(const struct gpu *gpu, enum gen_shape shape, enum gen_tiling tiling, size_t element_size,
                           size_t width, size_t height, size_t slices, struct gen_layout *layout);

@@ -1,0 +1,72 @@
+/* The driver's copies and fills. A work-item moves one unit: the widest of 16, 4 and 1 bytes that the boxes are aligned
+ * to. No unit straddles a column of a tile. */
+
+/* A corner of a box, and the layout around it: see gen_layout. Linear slices have any pitch, and tiled ones whole rows.
+ * `start` places a linear box; `x` and `y` place a tiled one. */
+typedef struct {
+    uint start, x, y;
+    uint row_pitch, slice_pitch, slice_rows;
+    uint row_shift, column_shift, swizzle;
+} side;
+
+static uint locate(side box, uint unit)
+{
+    uint x = box.x + (uint)get_global_id(0) * unit, z = get_global_id(2);
+    uint y = box.y + (uint)get_global_id(1) + z * box.slice_rows;
+    uint row_in_tile = y & ((1 << box.row_shift) - 1), in_column = x & ((1 << box.column_shift) - 1);
+    uint offset = (y - row_in_tile) * box.row_pitch + ((x - in_column) << box.row_shift) +
+                  (row_in_tile << box.column_shift) + in_column;
+    return box.start + z * box.slice_pitch + (offset ^ (popcount(offset & box.swizzle) & 1) << 6);
+}
+
+#define TRANSFERS(type, unit)                                                                                  \
+    kernel void copy_box_##unit(global uchar *target, side to, global const uchar *source, side from)          \
+    {                                                                                                          \
+        *(global type *)(target + locate(to, unit)) = *(global const type *)(source + locate(from, unit));     \
+    }                                                                                                          \
+                                                                                                               \
+    kernel void copy_row_##unit(global uchar *target, uint to, global const uchar *source, uint from)          \
+    {                                                                                                          \
+        uint x = (uint)get_global_id(0) * unit;                                                                \
+        *(global type *)(target + (to + x)) = *(global const type *)(source + (from + x));                     \
+    }                                                                                                          \
+                                                                                                               \
+    kernel void fill_box_##unit(global uchar *target, side to, uint4 pattern)                                  \
+    {                                                                                                          \
+        *(global type *)(target + locate(to, unit)) = part_##unit(pattern, (uint)get_global_id(0) * unit);     \
+    }
+
+/* The bytes from `offset` on of a pattern that repeats every 16. A unit is narrower than 16 only if the pattern's own
+ * period is at most 8, and narrower than 4 only if that is at most 2. */
+static uint4 part_16(uint4 pattern, uint offset)
+{
+    return pattern;
+}
+
+static uint part_4(uint4 pattern, uint offset)
+{
+    return offset & 4 ? pattern.y : pattern.x;
+}
+
+static uchar part_1(uint4 pattern, uint offset)
+{
+    return pattern.x >> (offset & 1) * 8;
+}
+
+TRANSFERS(uint4, 16)
+TRANSFERS(uint, 4)
+TRANSFERS(uchar, 1)
+
+kernel void fill_row_16(global uchar *target, uint to, uint4 pattern)
+{
+    *(global uint4 *)(target + (to + (uint)get_global_id(0) * 16)) = pattern;
+}
+
+/* For patterns of 32, 64 and 128 bytes, which are repeated up to 128. */
+kernel void fill_row_128(global uchar *target, uint to, uint16 low, uint16 high)
+{
+    uint unit = get_global_id(0);
+    uint16 line = unit & 4 ? high : low;
+    uint8 pair = unit & 2 ? line.hi : line.lo;
+    *(global uint4 *)(target + (to + unit * 16)) = unit & 1 ? pair.hi : pair.lo;
+}

@@ -1,0 +1,137 @@
+#include "gen/surface.h"
+
+enum surface_type { TYPE_1D = 0, TYPE_2D = 1, TYPE_3D = 2, TYPE_BUFFER = 4, TYPE_NULL = 7 };
+enum channel_select { SELECT_ZERO = 0, SELECT_ONE = 1, SELECT_RED = 4, SELECT_GREEN, SELECT_BLUE, SELECT_ALPHA };
+enum { FORMAT_R32_UINT = 215, FORMAT_RAW = 511, ALIGN_TO_4 = 1, NO_MIP_TAIL = 15 };
+
+static const uint8_t tiling_codes[] = {[GEN_LINEAR] = 0, [GEN_TILED_X] = 2, [GEN_TILED_Y] = 3};
+
+static struct gen_packet begin_surface(const struct gen_encoder *encoder, enum surface_type type, uint32_t format)
+{
+    struct gen_packet state = gen_packet(encoder);
+    gen_set(&state, &SURFACE_TYPE, type);
+    gen_set(&state, &SURFACE_FORMAT, format);
+    gen_set(&state, &SURFACE_ALIGN_COLUMNS, ALIGN_TO_4);
+    gen_set(&state, &SURFACE_ALIGN_ROWS, ALIGN_TO_4);
+    gen_set(&state, &SURFACE_MOCS, encoder->mocs);
+    return state;
+}
+
+static void select_channels(struct gen_packet *state, unsigned colours, bool has_alpha)
+{
+    gen_set(state, &SURFACE_SELECT_RED, colours > 0 ? SELECT_RED : SELECT_ZERO);
+    gen_set(state, &SURFACE_SELECT_GREEN, colours > 1 ? SELECT_GREEN : SELECT_ZERO);
+    gen_set(state, &SURFACE_SELECT_BLUE, colours > 2 ? SELECT_BLUE : SELECT_ZERO);
+    gen_set(state, &SURFACE_SELECT_ALPHA, has_alpha ? SELECT_ALPHA : SELECT_ONE);
+}
+
+/* A buffer's length is spread over the three fields of an image's size. */
+static void set_elements(struct gen_packet *state, size_t count, uint32_t element_size)
+{
+    uint32_t last = (uint32_t)(count - 1);
+    gen_set(state, &SURFACE_LAST_COLUMN, last & 0x7f);
+    gen_set(state, &SURFACE_LAST_ROW, last >> 7 & 0x3fff);
+    gen_set(state, &SURFACE_LAST_SLICE, last >> 21);
+    gen_set(state, &SURFACE_PITCH, element_size - 1);
+}
+
+static uint32_t store_surface(struct gen_encoder *encoder, struct gen_packet *state, const struct gpu_buffer *buffer,
+                              size_t offset, enum gpu_access access)
+{
+    uint32_t place = gen_take(&encoder->batch.surfaces, GEN_SURFACE_STATE_SIZE);
+    gen_set(state, &SURFACE_ADDRESS, (uint32_t)offset);
+    memcpy(encoder->batch.buffer->data + GEN_SURFACE_HEAP + place, state->dwords, GEN_SURFACE_STATE_SIZE);
+    if (buffer)
+        gen_point_field(encoder, GEN_SURFACE_HEAP + place, state,
+                        (struct gen_pointer){&SURFACE_ADDRESS, buffer, access});
+    return place;
+}
+
+uint32_t gen_buffer_surface(struct gen_encoder *encoder, const struct gpu_buffer *buffer, size_t offset, size_t size,
+                            enum gpu_access access)
+{
+    if (!buffer) {
+        /* A null surface has to be tiled (Mesa, isl_null_fill_state). */
+        struct gen_packet state = begin_surface(encoder, TYPE_NULL, FORMAT_R32_UINT);
+        gen_set(&state, &SURFACE_TILING, tiling_codes[GEN_TILED_Y]);
+        return store_surface(encoder, &state, NULL, 0, GPU_READ);
+    }
+    /* Bounds are checked for whole dwords and blocks, so the surface takes in the rest of the last cache line. */
+    size_t end = align_up(offset + size, 64);
+    struct gen_packet state = begin_surface(encoder, TYPE_BUFFER, FORMAT_RAW);
+    set_elements(&state, end - offset, 1);
+    select_channels(&state, 3, true);
+    return store_surface(encoder, &state, buffer, offset, access);
+}
+
+static void set_extent(struct gen_packet *state, const struct gen_image *image)
+{
+    const struct gen_layout *layout = image->layout;
+    gen_set(state, &SURFACE_LAST_COLUMN, image->width - 1);
+    gen_set(state, &SURFACE_LAST_ROW, image->height - 1);
+    gen_set(state, &SURFACE_LAST_SLICE, image->slices - 1);
+    gen_set(state, &SURFACE_LAST_WRITTEN_SLICE, image->slices - 1);
+    gen_set(state, &SURFACE_IS_ARRAY, image->is_array);
+    gen_set(state, &SURFACE_TILING, tiling_codes[layout->tiling]);
+    gen_set(state, &SURFACE_PITCH, (uint32_t)layout->row_pitch - 1);
+    gen_set(state, &SURFACE_MIP_TAIL, NO_MIP_TAIL);
+    gen_set(state, &SURFACE_LAYERS_ARE_PACKED, true);
+    if (image->is_array || image->shape == GEN_SHAPE_3D) {
+        bool counts_elements = image->shape == GEN_SHAPE_1D && state->column >= GEN_9;
+        size_t distance = layout->slice_pitch / (counts_elements ? image->element_size : layout->row_pitch);
+        gen_set(state, &SURFACE_LAYER_PITCH, (uint32_t)distance / 4);
+    }
+}
+
+uint32_t gen_image_surface(struct gen_encoder *encoder, const struct gpu_buffer *buffer, size_t offset,
+                           const struct gen_image *image, enum binary_surface_kind kind)
+{
+    static const enum surface_type types[] = {
+        [GEN_SHAPE_BUFFER] = TYPE_BUFFER, [GEN_SHAPE_1D] = TYPE_1D, [GEN_SHAPE_2D] = TYPE_2D, [GEN_SHAPE_3D] = TYPE_3D};
+    struct gen_packet state = begin_surface(encoder, types[image->shape], image->format);
+    if (image->shape == GEN_SHAPE_BUFFER)
+        set_elements(&state, image->width, image->element_size);
+    else
+        set_extent(&state, image);
+    gen_set(&state, &SURFACE_IS_INTEGER, image->is_integer);
+
+    /* The border is opaque where the format has no alpha. Writes need every channel in its own place. */
+    bool is_sampled = kind == BINARY_SURFACE_SAMPLED_IMAGE;
+    select_channels(&state, is_sampled ? image->colours : 3, !is_sampled || image->has_alpha);
+    return store_surface(encoder, &state, buffer, offset, is_sampled ? GPU_READ : GPU_WRITE);
+}
+
+uint32_t gen_binding_table(struct gen_encoder *encoder, const uint32_t *surfaces, uint32_t count)
+{
+    struct gen_batch *batch = &encoder->batch;
+    uint32_t size = count * (uint32_t)sizeof *surfaces;
+    if (size > batch->table_size || memcmp(encoder->table, surfaces, size) != 0) {
+        batch->table = gen_take(&batch->surfaces, size);
+        batch->table_size = size;
+        memcpy(encoder->table, surfaces, size);
+        memcpy(batch->buffer->data + GEN_SURFACE_HEAP + batch->table, surfaces, size);
+    }
+    return batch->table;
+}
+
+uint32_t gen_sampler_table(struct gen_encoder *encoder, uint32_t count)
+{
+    return gen_take(&encoder->batch.dynamic, count * GEN_SAMPLER_STATE_SIZE);
+}
+
+void gen_set_sampler(struct gen_encoder *encoder, uint32_t table, uint32_t index, struct gen_sampler sampler)
+{
+    enum { EVERY_AXIS_AND_FILTER = 0x3f };
+    struct gen_packet state = gen_packet(encoder);
+    gen_set(&state, &SAMPLER_MIN_IS_LINEAR, sampler.is_linear);
+    gen_set(&state, &SAMPLER_MAG_IS_LINEAR, sampler.is_linear);
+    gen_set(&state, &SAMPLER_ROUNDED_ADDRESSES, sampler.is_linear ? EVERY_AXIS_AND_FILTER : 0);
+    gen_set(&state, &SAMPLER_CLAMP_LOD, true);
+    gen_set_offset(&state, &SAMPLER_BORDER_COLOUR, GEN_BORDER_COLOUR);
+    gen_set(&state, &SAMPLER_WRAP_X, sampler.wrap);
+    gen_set(&state, &SAMPLER_WRAP_Y, sampler.wrap);
+    gen_set(&state, &SAMPLER_WRAP_Z, sampler.wrap);
+    gen_set(&state, &SAMPLER_IS_UNNORMALIZED, !sampler.is_normalized);
+    memcpy(encoder->batch.buffer->data + GEN_DYNAMIC_HEAP + table + index * GEN_SAMPLER_STATE_SIZE, state.dwords,
+           GEN_SAMPLER_STATE_SIZE);
+}

@@ -1,0 +1,47 @@
+/* Surface states, binding tables and sampler states. Each function returns an offset in its heap. */
+#ifndef GEN_SURFACE_H
+#define GEN_SURFACE_H
+
+#include "gen/batch.h"
+#include "gen/layout.h"
+
+enum { GEN_SURFACE_STATE_SIZE = 64, GEN_SAMPLER_STATE_SIZE = 16 };
+
+/* A null `buffer` gives a surface that reads as zeros and ignores writes. */
+uint32_t gen_buffer_surface(struct gen_encoder *encoder, const struct gpu_buffer *buffer, size_t offset, size_t size,
+                            enum gpu_access access);
+
+struct gen_image {
+    enum gen_shape shape;
+    bool is_array;
+    uint16_t format;
+    uint8_t element_size;
+    uint8_t colours; /* how many of red, green and blue do not read as 0 */
+    bool has_alpha, is_integer;
+    uint32_t width, height, slices;
+    const struct gen_layout *layout;
+};
+
+uint32_t gen_image_surface(struct gen_encoder *encoder, const struct gpu_buffer *buffer, size_t offset,
+                           const struct gen_image *image, enum binary_surface_kind kind);
+
+/* For each walker that uses an image, as barriers depend on it. */
+static inline void gen_note_image_use(struct gen_encoder *encoder, enum binary_surface_kind kind)
+{
+    *(kind == BINARY_SURFACE_SAMPLED_IMAGE ? &encoder->batch.has_sampled : &encoder->batch.has_written_images) = true;
+}
+
+uint32_t gen_binding_table(struct gen_encoder *encoder, const uint32_t *surfaces, uint32_t count);
+
+enum gen_wrap { GEN_WRAP_REPEAT = 0, GEN_WRAP_MIRROR = 1, GEN_WRAP_EDGE = 2, GEN_WRAP_BORDER = 4 };
+
+struct gen_sampler {
+    enum gen_wrap wrap;
+    bool is_normalized, is_linear;
+};
+
+/* A table is made first, and then filled in. */
+uint32_t gen_sampler_table(struct gen_encoder *encoder, uint32_t count);
+void gen_set_sampler(struct gen_encoder *encoder, uint32_t table, uint32_t index, struct gen_sampler sampler);
+
+#endif
