@@ -11,6 +11,19 @@ foreach(folder bindir libdir includedir)
                   OUTPUT_VARIABLE llvm_${folder} OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/builtins/CMakeLists.txt)
-  add_subdirectory(builtins)
-endif()
+add_subdirectory(builtins)
+
+find_library(CLANG_LIBRARY_${CRULLER_LLVM_VERSION} clang-cpp PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+set(clang_base_header ${llvm_libdir}/clang/${CRULLER_LLVM_VERSION}/include/opencl-c-base.h)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/driver/exports.map)
+
+file(GLOB frontend_sources CONFIGURE_DEPENDS llvm/*.c llvm/*.cpp llvm/import/*.c driver/*.c)
+list(REMOVE_ITEM frontend_sources ${pass_sources})
+add_library(cruller-backend SHARED ${frontend_sources})
+target_link_libraries(cruller-backend PRIVATE cruller-passes cruller-builtins ${CLANG_LIBRARY_${CRULLER_LLVM_VERSION}}
+                                              Threads::Threads)
+target_link_options(cruller-backend PRIVATE -Wl,--no-undefined -Wl,--version-script=${exports})
+set_target_properties(cruller-backend PROPERTIES LINK_DEPENDS ${exports})
+set_source_files_properties(llvm/clang.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-rtti;-fno-exceptions")
+set_source_files_properties(llvm/source.c PROPERTIES COMPILE_DEFINITIONS CLANG_BASE_HEADER="${clang_base_header}"
+                                                     OBJECT_DEPENDS ${clang_base_header})

@@ -1,0 +1,41 @@
+/* Runs Clang on one source text. Only this needs C++. */
+#ifndef LLVM_CLANG_H
+#define LLVM_CLANG_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "cruller/backend.h"
+
+#include <llvm-c/Types.h>
+#include <stdio.h>
+
+/* Clang recurses on nesting, and macros can grow a source without bound. */
+enum { CLANG_MAX_TOKENS = 32 << 20, CLANG_MAX_NESTING = 1024, CLANG_MAX_STATEMENT_DEPTH = 50000 };
+
+struct clang_job {
+    const char *const *arguments; /* of `clang -cc1`, without the input */
+    unsigned argument_count;
+    const char *directory; /* or NULL */
+    struct backend_input source;
+    const struct backend_input *files; /* these hide files of the same name on disk */
+    unsigned file_count;
+    bool is_whole_program; /* so functions that no kernel reaches need no code */
+    FILE *log;
+
+    /* Told of each path that was looked for on disk, with its contents or NULL. */
+    void (*saw_file)(struct clang_job *job, const char *path, const char *contents, size_t size);
+    void *user;
+
+    bool used_clock; /* a result: __DATE__, __TIME__ or __TIMESTAMP__ was expanded */
+};
+
+/* Unoptimised IR, or NULL after errors. */
+LLVMModuleRef clang_compile(struct clang_job *job, LLVMContextRef context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,116 @@
+/* Tells LLVM what holds on a GPU, and takes back what Clang promised too soon. */
+#include "llvm/module.h"
+
+/* Functions whose results are fixed for a work-item, with a bound on the result where there is one. */
+static const struct {
+    const char *name;
+    uint64_t limit;
+} constant_functions[] = {
+    {"_Z12get_local_idj", DEVICE_MAX_GROUP_SIZE},
+    {"_Z14get_local_sizej", DEVICE_MAX_GROUP_SIZE + 1},
+    {"_Z23get_enqueued_local_sizej", DEVICE_MAX_GROUP_SIZE + 1},
+    {"_Z13get_global_idj", 0},
+    {"_Z15get_global_sizej", 0},
+    {"_Z17get_global_offsetj", 0},
+    {"_Z12get_group_idj", 0},
+    {"_Z14get_num_groupsj", 0},
+    {"_Z12get_work_dimv", 4},
+    {"__gen_lane_id", 32},
+    {"__gen_width", 33},
+    {"__gen_thread_index", DEVICE_MAX_GROUP_SIZE},
+    {"__translate_sampler_initializer", 0},
+    {ARGUMENT_INTRINSIC, 0},
+};
+
+static void mark_constant(struct frontend *frontend, LLVMValueRef function, uint64_t limit)
+{
+    static const char *const attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
+    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
+        set_attribute(function, attributes[i], true);
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    if (limit && LLVMGetTypeKind(result) == LLVMIntegerTypeKind)
+        LLVMAddAttributeAtIndex(function, LLVMAttributeReturnIndex,
+                                LLVMCreateConstantRangeAttribute(frontend->context, attribute_kind("range"),
+                                                                 LLVMGetIntTypeWidth(result), &(uint64_t){0}, &limit));
+}
+
+static bool is_free_of_memory(LLVMAttributeRef memory)
+{
+    return memory && LLVMGetEnumAttributeValue(memory) == 0;
+}
+
+/* Clang calls everything convergent, which keeps LLVM from merging or moving it. What touches no memory is no barrier
+ * and no sub-group operation. */
+static void free_pure_calls(LLVMValueRef function, unsigned memory, unsigned convergent)
+{
+    bool is_pure = is_free_of_memory(LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, memory));
+    llvm_for_each_use(use, function) {
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        if (call && is_pure)
+            LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, convergent);
+        else if (call && is_free_of_memory(LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, memory))) {
+            LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, convergent);
+            LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, convergent);
+        }
+    }
+    if (is_pure)
+        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, convergent);
+}
+
+/* LLVM takes `restrict` to mean that no call can change the memory, but at a barrier other work-items do. */
+static void drop_shared_restrict(LLVMValueRef function, unsigned noalias, unsigned readonly)
+{
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMValueRef parameter = LLVMGetParam(function, i);
+        if (is_pointer(LLVMTypeOf(parameter)) && space_of(parameter) != SPACE_PRIVATE &&
+            space_of(parameter) != SPACE_CONSTANT && !LLVMGetEnumAttributeAtIndex(function, i + 1, readonly))
+            LLVMRemoveEnumAttributeAtIndex(function, i + 1, noalias);
+    }
+}
+
+void correct_attributes(struct frontend *frontend)
+{
+    for (size_t i = 0; i < sizeof constant_functions / sizeof *constant_functions; i++) {
+        LLVMValueRef function = LLVMGetNamedFunction(frontend->module, constant_functions[i].name);
+        if (function && LLVMIsDeclaration(function))
+            mark_constant(frontend, function, constant_functions[i].limit);
+    }
+
+    bool synchronises = LLVMGetNamedFunction(frontend->module, "__gen_barrier") ||
+                        LLVMGetNamedFunction(frontend->module, "__gen_fence");
+    unsigned memory = attribute_kind("memory"), convergent = attribute_kind("convergent");
+    unsigned noalias = attribute_kind("noalias"), readonly = attribute_kind("readonly");
+    llvm_for_each_function(function, frontend->module)
+        if (!is_from_source(function))
+            free_pure_calls(function, memory, convergent);
+        else if (synchronises)
+            drop_shared_restrict(function, noalias, readonly);
+}
+
+static void replace_size_calls(const struct frontend_kernel *kernel, LLVMValueRef size_function)
+{
+    for (LLVMUseRef next, use = size_function ? LLVMGetFirstUse(size_function) : NULL; use; use = next) {
+        next = LLVMGetNextUse(use);
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        LLVMValueRef dimension = call ? LLVMIsAConstantInt(LLVMGetOperand(call, 0)) : NULL;
+        if (!dimension || LLVMConstIntGetZExtValue(dimension) >= 3 ||
+            LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)) != kernel->function)
+            continue;
+        uint32_t size = kernel->record.required_group_size[LLVMConstIntGetZExtValue(dimension)];
+        LLVMReplaceAllUsesWith(call, LLVMConstInt(LLVMTypeOf(call), size, false));
+        LLVMInstructionEraseFromParent(call);
+    }
+}
+
+/* A known size gives loops over the group a constant count. */
+void apply_required_sizes(struct frontend *frontend)
+{
+    for (uint32_t i = 0; i < frontend->kernels.count; i++) {
+        const struct frontend_kernel *kernel = &frontend->kernels.items[i];
+        if (!kernel->record.required_group_size[0])
+            continue;
+        replace_size_calls(kernel, LLVMGetNamedFunction(frontend->module, "_Z23get_enqueued_local_sizej"));
+        if (kernel->record.flags & BINARY_KERNEL_UNIFORM_GROUPS)
+            replace_size_calls(kernel, LLVMGetNamedFunction(frontend->module, "_Z14get_local_sizej"));
+    }
+}

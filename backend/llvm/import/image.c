@@ -1,0 +1,140 @@
+/* Images and samplers. A message names them by constants, so one that is chosen at run time becomes a chain of
+ * branches over all that it could be. */
+#include "llvm/import/import.h"
+
+#define SAMPLER_INITIALIZER "__translate_sampler_initializer"
+
+enum { CHANNELS = 4, MAX_COORDINATES = 3 };
+
+/* A call, with the handles among its first arguments. */
+struct use {
+    LLVMValueRef call;
+    unsigned op; /* an ir_op; IR_PARAM for a question */
+    bool has_image, has_sampler;
+    struct ir_operand handles[2];
+};
+
+struct candidates {
+    ARRAY(uint32_t) handles;
+};
+
+static void add_candidate(struct importer *im, struct candidates *candidates, uint32_t handle)
+{
+    for (uint32_t i = 0; i < candidates->handles.count; i++)
+        if (candidates->handles.items[i] == handle)
+            return;
+    ARRAY_PUSH(im->arena, candidates->handles, handle);
+}
+
+static struct candidates find_candidates(struct importer *im, LLVMValueRef handle, bool is_sampler)
+{
+    struct candidates candidates = {0};
+    for (uint32_t i = 0; i < im->kernel->arguments.count; i++)
+        if (im->kernel->arguments.items[i].kind == (is_sampler ? BINARY_ARGUMENT_SAMPLER : BINARY_ARGUMENT_IMAGE) &&
+            LLVMTypeOf(LLVMGetParam(im->source->function, i)) == LLVMTypeOf(handle))
+            add_candidate(im, &candidates, is_sampler ? SAMPLER_ARGUMENT + i : i);
+    LLVMValueRef initializer = is_sampler ? LLVMGetNamedFunction(im->frontend->module, SAMPLER_INITIALIZER) : NULL;
+    if (initializer)
+        llvm_for_each_use(use, initializer) {
+            LLVMValueRef bits = LLVMIsAConstantInt(LLVMGetOperand(LLVMGetUser(use), 0));
+            if (!bits)
+                unsupported(im, "a sampler of computed bits");
+            add_candidate(im, &candidates, LLVMConstIntGetZExtValue(bits));
+        }
+    if (!candidates.handles.count)
+        unsupported(im, "an image or a sampler that is no argument");
+    return candidates;
+}
+
+static struct ir_operand *answer(struct importer *im, const struct use *use)
+{
+    uint32_t handle = use->handles[0].bits;
+    if (!use->has_image)
+        return row_of(im, handle < SAMPLER_ARGUMENT
+                              ? ir_imm32(handle)
+                              : ir_param(&im->b, BINARY_PARAM_SAMPLER, handle - SAMPLER_ARGUMENT, 0));
+    struct ir_operand fact = *operand_of(im, use->call, 1);
+    if (!ir_is_immediate(fact))
+        unsupported(im, "a computed question about an image");
+    return row_of(im, ir_param(&im->b, BINARY_PARAM_IMAGE_INFO, handle, fact.bits));
+}
+
+static struct ir_operand *emit_message(struct importer *im, const struct use *use)
+{
+    struct ir_operand srcs[MAX_COORDINATES + CHANNELS];
+    unsigned count = 0;
+    for (unsigned i = 1 + use->has_sampler; i < LLVMGetNumArgOperands(use->call); i++) {
+        const struct ir_operand *row = operand_of(im, use->call, i);
+        for (unsigned j = 0;
+             j < element_count(LLVMTypeOf(LLVMGetOperand(use->call, i))) && count < sizeof srcs / sizeof *srcs; j++)
+            srcs[count++] = row[j];
+    }
+    bool writes = use->op == IR_IMAGE_STORE, is_sampled = use->op == IR_IMAGE_SAMPLE || use->op == IR_IMAGE_FETCH;
+    struct ir_inst *inst = ir_emit(&im->b, use->op, IR_32, writes ? 0 : CHANNELS, srcs, count);
+    inst->image.channels = (1 << CHANNELS) - 1;
+    inst->image.surface = ir_use_surface(im->kernel, use->handles[0].bits,
+                                         is_sampled ? BINARY_SURFACE_SAMPLED_IMAGE : BINARY_SURFACE_STORAGE_IMAGE,
+                                         writes ? BINARY_ACCESS_WRITE : BINARY_ACCESS_READ);
+    if (use->has_sampler) {
+        uint32_t handle = use->handles[1].bits;
+        inst->image.sampler = ir_use_sampler(im->kernel, handle < SAMPLER_ARGUMENT
+                                                             ? (struct binary_sampler){BINARY_SAMPLER_LITERAL, handle}
+                                                             : (struct binary_sampler){handle - SAMPLER_ARGUMENT, 0});
+    }
+    return inst->defs;
+}
+
+static struct ir_operand *resolve(struct importer *im, struct use use)
+{
+    unsigned count = use.has_image + use.has_sampler, open = 0;
+    while (open < count && ir_is_immediate(use.handles[open]))
+        open++;
+    if (open == count)
+        return use.op == IR_PARAM ? answer(im, &use) : emit_message(im, &use);
+
+    struct ir_operand chosen = use.handles[open];
+    struct candidates candidates = find_candidates(im, LLVMGetOperand(use.call, open), open == use.has_image);
+    struct merge merge = {.count = shape_of(im, LLVMTypeOf(use.call))->count};
+    for (uint32_t i = 0; i < candidates.handles.count; i++) {
+        use.handles[open] = ir_imm32(candidates.handles.items[i]);
+        struct ir_block *otherwise = NULL;
+        if (i + 1 < candidates.handles.count)
+            otherwise = begin_if(im, ir_compare(&im->b, IR_SCMP, IR_EQ, chosen, use.handles[open]));
+        merge_arrive(im, &merge, resolve(im, use));
+        im->b.block = otherwise;
+    }
+    return merge_finish(im, &merge);
+}
+
+static struct ir_operand *import_use(struct importer *im, struct use use)
+{
+    for (unsigned i = 0; i < (unsigned)use.has_image + use.has_sampler; i++) {
+        struct ir_operand handle = *operand_of(im, use.call, i);
+        use.handles[i] = resize(im, handle, handle.size, 32, false);
+    }
+    return resolve(im, use);
+}
+
+static struct ir_operand *import_image(struct importer *im, LLVMValueRef call, unsigned op)
+{
+    return import_use(im,
+                      (struct use){.call = call, .op = op, .has_image = true, .has_sampler = op == IR_IMAGE_SAMPLE});
+}
+
+static struct ir_operand *import_sampler_bits(struct importer *im, LLVMValueRef call, unsigned op)
+{
+    return import_use(im, (struct use){.call = call, .op = op, .has_sampler = true});
+}
+
+ELEMENTWISE(import_sampler_literal)
+{
+    return resize(im, ir_binary_imm(&im->b, IR_AND, x[0], SAMPLER_ARGUMENT - 1), 32,
+                  shape_of(im, LLVMTypeOf(call))->leaves->size, false);
+}
+
+const struct intrinsic image_intrinsics[] = {
+    {"__gen_image_sample", import_image, IR_IMAGE_SAMPLE}, {"__gen_image_fetch", import_image, IR_IMAGE_FETCH},
+    {"__gen_image_load", import_image, IR_IMAGE_LOAD},     {"__gen_image_store", import_image, IR_IMAGE_STORE},
+    {"__gen_image_info", import_image, IR_PARAM},          {"__gen_sampler_bits", import_sampler_bits, IR_PARAM},
+    {SAMPLER_INITIALIZER, import_sampler_literal, 0},      {0},
+};

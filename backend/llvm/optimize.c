@@ -1,0 +1,223 @@
+/* The LLVM pipeline. It does only what our own optimiser does not: inlining, taking variables apart, algebra, and the
+ * loop work that needs trip counts or alias analysis. Each step runs only on the functions that it can change. */
+#include "llvm/module.h"
+
+#include <llvm-c/Support.h>
+#include <pthread.h>
+#include <time.h>
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define CLEAN_UP "sroa<modify-cfg>,early-cse<memssa>," COMBINE ",simplifycfg"
+
+#define PROMOTE_VARIABLES "globaldce,function(sroa<modify-cfg>,simplifycfg)"
+#define INLINE_MARKED "always-inline,globaldce"
+#define SIMPLIFY "function(" CLEAN_UP ")"
+#define OPTIMIZE_LOOPS "function(loop-mssa(loop-rotate,licm<allowspeculation>),loop(loop-deletion,loop-unroll-full))"
+#define UNROLL_FURTHER "function(loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>)"
+#define SIMPLIFY_UNROLLED "function(" CLEAN_UP ",loop-mssa(licm<allowspeculation>))"
+#define LOWER_CONTROL_FLOW "function(lower-switch,fix-irreducible)"
+
+static void set_llvm_options(void)
+{
+    static const char *const options[] = {
+        "cruller",
+        "-unroll-threshold-default=700",
+        /* For loops in functions that still have arrays: unrolling may put those in registers. */
+        "-unroll-threshold-aggressive=4000",
+        "-pragma-unroll-threshold=65536",
+        "-pragma-unroll-full-max-iterations=4096",
+        "-unroll-allow-peeling=false",
+    };
+    LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, NULL);
+}
+
+static double milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void run(struct frontend *frontend, const char *passes)
+{
+    double start = frontend->debug & DEBUG_TIME ? milliseconds() : 0;
+    run_passes(frontend, passes);
+    if (frontend->debug & DEBUG_TIME)
+        fprintf(frontend->report, "%9.3f ms  %s\n", milliseconds() - start, passes);
+}
+
+/* Functions that a step may change, with their sizes before it. */
+struct selection {
+    ARRAY(struct selected {
+        LLVMValueRef function;
+        unsigned size;
+    })
+    list;
+};
+
+/* LLVM's C API runs passes on whole modules, but they skip what is marked optnone. */
+static void run_on(struct frontend *frontend, struct selection *selection, const char *passes)
+{
+    if (!selection->list.count)
+        return;
+    llvm_for_each_function(function, frontend->module)
+        if (!LLVMIsDeclaration(function))
+            set_attribute(function, "optnone", true);
+    for (uint32_t i = 0; i < selection->list.count; i++) {
+        struct selected *selected = &selection->list.items[i];
+        set_attribute(selected->function, "optnone", false);
+        selected->size = count_instructions(selected->function);
+    }
+    run(frontend, passes);
+    llvm_for_each_function(function, frontend->module)
+        set_attribute(function, "optnone", false);
+}
+
+static struct selection narrow(struct frontend *frontend, const struct selection *selection,
+                               bool (*is_kept)(struct frontend *, const struct selected *))
+{
+    struct selection kept = {0};
+    for (uint32_t i = 0; i < selection->list.count; i++)
+        if (is_kept(frontend, &selection->list.items[i]))
+            ARRAY_PUSH(frontend->arena, kept.list, selection->list.items[i]);
+    return kept;
+}
+
+/* Every cycle has an edge that goes back in the list of blocks. */
+static bool may_have_loop(struct frontend *frontend, const struct selected *selected)
+{
+    struct map seen = {0};
+    llvm_for_each_block(block, selected->function) {
+        map_put(frontend->arena, &seen, block, block);
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+            if (map_get(&seen, LLVMGetSuccessor(end, i)))
+                return true;
+    }
+    return false;
+}
+
+static bool may_have_loop_over_array(struct frontend *frontend, const struct selected *selected)
+{
+    llvm_for_each_inst(inst, LLVMGetEntryBasicBlock(selected->function))
+        if (LLVMIsAAllocaInst(inst))
+            return may_have_loop(frontend, selected);
+    for (LLVMValueRef parameter = LLVMGetFirstParam(selected->function); parameter;
+         parameter = LLVMGetNextParam(parameter))
+        if (is_pointer(LLVMTypeOf(parameter)) && space_of(parameter) == SPACE_PRIVATE && !is_kernel(selected->function))
+            return may_have_loop(frontend, selected);
+    return false;
+}
+
+static bool has_changed(struct frontend *frontend, const struct selected *selected)
+{
+    (void)frontend;
+    return count_instructions(selected->function) != selected->size;
+}
+
+static void simplify(struct frontend *frontend, struct selection *functions)
+{
+    run_on(frontend, functions, SIMPLIFY);
+    struct selection loops = narrow(frontend, functions, may_have_loop);
+    run_on(frontend, &loops, OPTIMIZE_LOOPS);
+    struct selection changed = narrow(frontend, &loops, has_changed);
+    run_on(frontend, &changed, SIMPLIFY_UNROLLED);
+
+    loops = narrow(frontend, &loops, may_have_loop_over_array);
+    run_on(frontend, &loops, UNROLL_FURTHER);
+    changed = narrow(frontend, &loops, has_changed);
+    run_on(frontend, &changed, SIMPLIFY_UNROLLED);
+}
+
+static struct selection select_source(struct frontend *frontend, bool with_kernels)
+{
+    struct selection selection = {0};
+    llvm_for_each_function(function, frontend->module)
+        if (is_from_source(function) && (with_kernels || !is_kernel(function)))
+            ARRAY_PUSH(frontend->arena, selection.list, (struct selected){function, 0});
+    return selection;
+}
+
+/* Only kernels, and variables that last from launch to launch, are seen from outside. */
+static void internalize(struct frontend *frontend)
+{
+    LLVMAttributeRef mark = LLVMCreateStringAttribute(frontend->context, SOURCE_MARK, strlen(SOURCE_MARK), "", 0);
+    llvm_for_each_function(function, frontend->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        LLVMSetLinkage(function, is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
+        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, mark);
+        set_attribute(function, "optnone", false);
+    }
+    llvm_for_each_global(variable, frontend->module)
+        if (!LLVMIsDeclaration(variable) && !starts_with(name_of(variable), "llvm."))
+            LLVMSetLinkage(variable, space_of(variable) == SPACE_GLOBAL ? LLVMExternalLinkage : LLVMInternalLinkage);
+}
+
+/* Without native widths LLVM would widen arithmetic to 64 bits as readily as narrow it. */
+static void declare_native_integers(struct frontend *frontend)
+{
+    const char *layout = LLVMGetDataLayoutStr(frontend->module);
+    if (!strstr(layout, "-n"))
+        LLVMSetDataLayout(frontend->module, arena_printf(frontend->arena, "%s-n8:16:32", layout));
+}
+
+static bool may_need_lowering(struct frontend *frontend, const struct selected *selected)
+{
+    llvm_for_each_block(block, selected->function)
+        if (LLVMIsASwitchInst(LLVMGetBasicBlockTerminator(block)))
+            return true;
+    return may_have_loop(frontend, selected);
+}
+
+void lower_control_flow(struct frontend *frontend)
+{
+    llvm_for_each_function(function, frontend->module)
+        if (may_need_lowering(frontend, &(struct selected){function, 0})) {
+            run(frontend, LOWER_CONTROL_FLOW);
+            return;
+        }
+}
+
+void frontend_optimize(struct frontend *frontend)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_llvm_options);
+    bool optimizes = !(frontend->modes & FRONTEND_NO_OPTIMIZATION);
+
+    find_kernels(frontend);
+    internalize(frontend);
+    run(frontend, PROMOTE_VARIABLES);
+    double start = milliseconds();
+    link_library(frontend);
+    if (frontend->debug & DEBUG_TIME)
+        fprintf(frontend->report, "%9.3f ms  link the library\n", milliseconds() - start);
+    declare_native_integers(frontend);
+    correct_attributes(frontend);
+
+    bool has_deferred = plan_inlining(frontend, INLINE_EARLY);
+    run(frontend, INLINE_MARKED);
+    if (has_deferred && optimizes) {
+        struct selection callees = select_source(frontend, false);
+        simplify(frontend, &callees);
+        plan_inlining(frontend, INLINE_LATE);
+        run(frontend, INLINE_MARKED);
+    }
+    apply_required_sizes(frontend);
+    struct selection functions = select_source(frontend, true);
+    if (optimizes)
+        simplify(frontend, &functions);
+    else
+        run_on(frontend, &functions, "function(sroa<modify-cfg>)");
+    lower_control_flow(frontend);
+
+    llvm_for_each_global(variable, frontend->module)
+        if (space_of(variable) == SPACE_GLOBAL && !LLVMIsDeclaration(variable) &&
+            !starts_with(name_of(variable), "llvm."))
+            place_variable(frontend, variable);
+    if (frontend->debug & DEBUG_LLVM) {
+        char *text = LLVMPrintModuleToString(frontend->module);
+        fputs(text, frontend->report);
+        LLVMDisposeMessage(text);
+    }
+}
