@@ -1,5 +1,14 @@
 /* The workloads of kernels/workloads: for each, one launch with its inputs and the results that the host computes. */
 #ifndef WORKLOADS_WORKLOAD_H
+#define WORKLOADS_WORKLOAD_H
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+#include <CL/cl.h>
+
+#include <stdbool.h>
+
 enum element { ELEMENT_U8, ELEMENT_U32, ELEMENT_U64, ELEMENT_FLOAT, ELEMENT_DOUBLE };
 
 struct job_argument {
