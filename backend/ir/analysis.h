@@ -25,7 +25,7 @@ struct ir_block *ir_split_block(struct ir_inst *inst);
  * loops. Blocks keep their relative order where they can. Call it after changing the graph, which must be reducible. */
 void ir_order_blocks(struct ir_function *function);
 
-/* Splits each edge from a branch to a block that has phis, and orders the blocks. */
+/* Splits each edge from a branch to a block that has phis or other predecessors, and orders the blocks. */
 void ir_split_critical_edges(struct ir_function *function);
 
 /* Removes the blocks that only jump, where no phi needs them. A loop may lose its preheader. */
@@ -49,5 +49,10 @@ void ir_plan_branches(struct ir_function *function);
 /* Indexed by value, in the kernel's temporary arena. */
 struct ir_inst **ir_find_definitions(const struct ir_function *function);
 uint32_t *ir_count_uses(const struct ir_function *function);
+
+/* The bits of each 32-bit value that are surely zero. The second gives them for the results of one instruction. */
+uint32_t *ir_find_zeros(const struct ir_function *function);
+uint32_t ir_result_zeros(const uint32_t *zeros, const struct ir_inst *inst);
+uint32_t ir_operand_zeros(const uint32_t *zeros, struct ir_operand operand);
 
 #endif

@@ -8,7 +8,7 @@ static struct ir_builder builder_for(const struct ir_inst *inst, struct ir_inst 
 {
     bool has_uniforms = inst->is_scalar;
     ir_for_each_src(src, inst)
-        has_uniforms |= (src->kind == IR_VALUE || src->kind == IR_PAYLOAD) && ir_is_uniform(*src);
+        has_uniforms |= ir_is_value(*src) && ir_is_uniform(*src);
     return (struct ir_builder){inst->block, before, inst->line, .infers_uniforms = has_uniforms};
 }
 

@@ -53,6 +53,10 @@ void ir_rewrite(struct ir_inst *inst, enum ir_op op, const struct ir_operand *sr
 /* Turns an instruction with one result into a move of `x`, so that its users need no change. */
 void ir_replace_with(struct ir_inst *inst, struct ir_operand x);
 
+/* Between numbers and immediates of 32 or 64 bits. */
+struct ir_operand ir_float(enum ir_size size, double number);
+double ir_float_value(struct ir_operand operand);
+
 /* The result of a pure instruction with one result and only immediate sources, if the host can give the same bits. */
 bool ir_fold(const struct ir_inst *inst, uint64_t *bits);
 

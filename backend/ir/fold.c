@@ -8,7 +8,7 @@ static int64_t extend_sign(uint64_t bits, unsigned size)
     return (int64_t)(bits << (64 - size)) >> (64 - size);
 }
 
-static double float_value(struct ir_operand operand)
+double ir_float_value(struct ir_operand operand)
 {
     union {
         uint64_t bits;
@@ -32,6 +32,11 @@ static uint64_t float_bits(double number, unsigned size)
     else
         value.narrow = (float)number;
     return value.bits;
+}
+
+struct ir_operand ir_float(enum ir_size size, double number)
+{
+    return ir_immediate(size, float_bits(number, size));
 }
 
 static bool holds(enum ir_condition condition, bool is_less, bool is_equal, bool is_greater)
@@ -139,7 +144,7 @@ static bool fold_float(const struct ir_inst *inst, uint64_t *bits)
     unsigned size = inst->defs[0].size;
     double numbers[3] = {0};
     for (unsigned i = 0; i < inst->src_count; i++)
-        numbers[i] = float_value(inst->srcs[i]);
+        numbers[i] = ir_float_value(inst->srcs[i]);
     double a = numbers[0], b = numbers[1], c = numbers[2], result;
     if (size == IR_16 || inst->srcs[0].size == IR_16)
         return false;

@@ -57,6 +57,13 @@ enum ir_condition ir_swap_condition(enum ir_condition condition)
     return swapped[condition];
 }
 
+bool ir_can_negate(const struct ir_inst *inst)
+{
+    if (inst->op == IR_FCMP)
+        return inst->condition == IR_EQ || inst->condition == IR_NE || inst->hints & IR_FINITE;
+    return inst->op == IR_SCMP || inst->op == IR_UCMP;
+}
+
 struct ir_kernel *ir_new_kernel(struct arena *arena, const struct device_part *part, const char *name)
 {
     struct ir_kernel *kernel = ARENA_NEW(arena, struct ir_kernel, 1);
@@ -162,4 +169,13 @@ unsigned ir_use_sampler(struct ir_kernel *kernel, struct binary_sampler sampler)
             return i;
     ARRAY_PUSH(kernel->arena, kernel->samplers, sampler);
     return kernel->samplers.count - 1;
+}
+
+unsigned ir_use_param(struct ir_kernel *kernel, enum binary_param_kind kind, uint32_t a, uint32_t b)
+{
+    for (unsigned i = 0; i < kernel->params.count; i++)
+        if (kernel->params.items[i].kind == kind && kernel->params.items[i].a == a && kernel->params.items[i].b == b)
+            return i;
+    ARRAY_PUSH(kernel->arena, kernel->params, (struct binary_param){kind, IR_NO_SLOT, a, b});
+    return kernel->params.count - 1;
 }

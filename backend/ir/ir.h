@@ -379,6 +379,9 @@ bool ir_has_effect(const struct ir_inst *inst);
 enum ir_condition ir_negate_condition(enum ir_condition condition);
 enum ir_condition ir_swap_condition(enum ir_condition condition);
 
+/* Whether this is a comparison whose negated condition gives the opposite result. */
+bool ir_can_negate(const struct ir_inst *inst);
+
 struct ir_kernel *ir_new_kernel(struct arena *arena, const struct device_part *part, const char *name);
 struct ir_function *ir_new_function(struct ir_kernel *kernel, const char *name); /* added last, with no block */
 struct ir_block *ir_new_block(struct ir_function *function);                     /* added last */
@@ -394,5 +397,9 @@ struct ir_inst *ir_first_non_phi(const struct ir_block *block);
 /* The index of a surface or a sampler in the kernel's tables, which gain it if they lack it. */
 unsigned ir_use_surface(struct ir_kernel *kernel, unsigned source, enum binary_surface_kind kind, unsigned access);
 unsigned ir_use_sampler(struct ir_kernel *kernel, struct binary_sampler sampler);
+
+/* The same for a param. It has no slot until the payload is laid out. */
+enum { IR_NO_SLOT = UINT16_MAX };
+unsigned ir_use_param(struct ir_kernel *kernel, enum binary_param_kind kind, uint32_t a, uint32_t b);
 
 #endif

@@ -86,7 +86,7 @@ static unsigned source_size(const struct ir_inst *inst, unsigned position)
     case IR_SEXT: return position ? IR_32 : result;
     case IR_SCMP:
     case IR_UCMP:
-    case IR_FCMP: return ir_read_size(inst->srcs[0]);
+    case IR_FCMP: return inst->srcs[0].size == IR_BOOL ? IR_32 : ir_read_size(inst->srcs[0]);
     case IR_MASK:
     case IR_BALLOT:
     case IR_BRANCH: return IR_BOOL;
@@ -121,7 +121,8 @@ static void check_inst(const struct validator *v, const struct ir_block *block)
     ir_for_each_src(src, inst) {
         check_source(v, src);
         unsigned size = source_size(inst, src - inst->srcs);
-        require(v, !size || size == ir_read_size(*src), "a source has the wrong size");
+        bool is_mask = size == IR_32 && src->size == IR_BOOL && ir_ops[inst->op].kind != IR_KIND_FLOAT;
+        require(v, !size || size == ir_read_size(*src) || is_mask, "a source has the wrong size");
     }
     ir_for_each_def(def, inst) {
         require(v, !v->is_defined[def->value], "a value is defined twice");

@@ -106,7 +106,7 @@ enum binary_param_kind {
     /* Dword `b` of a fact about argument or buffer `a`. Linux patches addresses after the launch is encoded, so no
      * other param derives from one, and on 64-bit parts the slot after its low dword holds nothing but its high one. */
     BINARY_PARAM_VALUE,          /* its bytes, padded with zeros */
-    BINARY_PARAM_BUFFER_ADDRESS, /* 0 for a null pointer */
+    BINARY_PARAM_BUFFER_ADDRESS, /* 0 for a null pointer; every buffer lies in the low 4 GiB */
     BINARY_PARAM_BUFFER_OFFSET,  /* from the start of its surface */
     BINARY_PARAM_LOCAL_ADDRESS,
     BINARY_PARAM_IMAGE_INFO, /* b is a binary_image_info */

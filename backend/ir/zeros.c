@@ -1,0 +1,107 @@
+/* Which bits of an integer are surely zero. One forward sweep: what comes round a loop is unknown. */
+#include "ir/analysis.h"
+
+static uint32_t zeros_above(uint64_t largest)
+{
+    return largest >> 32 ? 0 : largest ? ~(UINT32_MAX >> __builtin_clz((uint32_t)largest)) : UINT32_MAX;
+}
+
+static unsigned trailing(uint32_t zeros)
+{
+    return ~zeros ? (unsigned)__builtin_ctz(~zeros) : 32;
+}
+
+static uint32_t zeros_below(unsigned bit)
+{
+    return bit >= 32 ? UINT32_MAX : (1u << bit) - 1;
+}
+
+uint32_t ir_operand_zeros(const uint32_t *zeros, struct ir_operand operand)
+{
+    if (operand.negate || operand.absolute || operand.size != IR_32)
+        return 0;
+    if (operand.part)
+        return operand.part < IR_S8 ? ~0xffu : operand.part >= IR_U16 && operand.part < IR_S16 ? ~0xffffu : 0;
+    return ir_is_value(operand) ? zeros[operand.value] : ir_is_immediate(operand) ? ~(uint32_t)operand.bits : 0;
+}
+
+static uint32_t param_zeros(const struct ir_inst *inst)
+{
+    switch (inst->param.kind) {
+    case BINARY_PARAM_LOCAL_SIZE:
+    case BINARY_PARAM_ENQUEUED_LOCAL_SIZE: return inst->param.b ? UINT32_MAX : zeros_above(DEVICE_MAX_GROUP_SIZE);
+    case BINARY_PARAM_WORK_DIMENSIONS: return zeros_above(3);
+    case BINARY_PARAM_LOCAL_ADDRESS: return zeros_above(DEVICE_LOCAL_MEMORY_SIZE);
+    case BINARY_PARAM_IMAGE_INFO: return 1u << 31;
+    default: return 0;
+    }
+}
+
+static uint32_t shift_zeros(const struct ir_inst *inst, uint32_t zeros)
+{
+    bool fills_with_zeros = inst->op == IR_LSHR || zeros >> 31;
+    if (!ir_is_immediate(inst->srcs[1]))
+        return inst->op == IR_SHL ? zeros_below(trailing(zeros)) : fills_with_zeros ? zeros_above(~zeros) : 0;
+    unsigned count = inst->srcs[1].bits % 32;
+    if (inst->op == IR_SHL)
+        return ~(~zeros << count);
+    return fills_with_zeros ? ~(~zeros >> count) : zeros >> count;
+}
+
+uint32_t ir_result_zeros(const uint32_t *zeros, const struct ir_inst *inst)
+{
+    if (!inst->def_count || inst->defs[0].size != IR_32)
+        return 0;
+    uint32_t a = inst->src_count > 0 ? ir_operand_zeros(zeros, inst->srcs[0]) : 0;
+    uint32_t b = inst->src_count > 1 ? ir_operand_zeros(zeros, inst->srcs[1]) : 0;
+    uint64_t largest_a = ~a, largest_b = ~b;
+    uint32_t group_size =
+        inst->op == IR_LOCAL_ID ? inst->block->function->kernel->record.required_group_size[inst->index % 3] : 0;
+
+    switch (inst->op) {
+    case IR_PHI:
+        ir_for_each_src(src, inst)
+            a &= ir_operand_zeros(zeros, *src);
+        return a;
+    case IR_MOV: return a;
+    case IR_AND: return a | b;
+    case IR_SELECT:
+    case IR_OR:
+    case IR_XOR:
+    case IR_UMAX:
+    case IR_SMIN: return a & b;
+    case IR_SMAX: return (a & b) | ((a | b) & 1u << 31);
+    case IR_UMIN: return (a & b) | zeros_above(largest_a) | zeros_above(largest_b);
+    case IR_IADD: return zeros_above(largest_a + largest_b) | zeros_below(trailing(a & b));
+    case IR_ISUB: return zeros_below(trailing(a & b));
+    case IR_IMUL: return zeros_above(largest_a * largest_b) | zeros_below(trailing(a) + trailing(b));
+    case IR_UMUL_HIGH: return zeros_above(largest_a * largest_b >> 32);
+    case IR_UDIV: return zeros_above(largest_a);
+    case IR_UREM: return zeros_above(largest_a) | zeros_above(largest_b);
+    case IR_SHL:
+    case IR_LSHR:
+    case IR_ASHR: return shift_zeros(inst, a);
+    case IR_POPCOUNT:
+    case IR_CLZ:
+    case IR_CTZ:
+    case IR_WIDTH: return zeros_above(32);
+    case IR_HALF_TO_BITS: return zeros_above(UINT16_MAX);
+    case IR_PARAM: return param_zeros(inst);
+    case IR_GROUP_ID: return 1u << 31;
+    case IR_LOCAL_ID: return zeros_above((group_size ? group_size : DEVICE_MAX_GROUP_SIZE) - 1);
+    case IR_THREAD_INDEX:
+    case IR_LANE_ID: return zeros_above(31);
+    case IR_LOAD: return inst->memory.is_low_only ? 0 : ~zeros_below(inst->memory.bytes * 8);
+    default: return 0;
+    }
+}
+
+uint32_t *ir_find_zeros(const struct ir_function *function)
+{
+    uint32_t *zeros = ARENA_NEW(arena_temporary(function->kernel->arena), uint32_t, function->value_count);
+    ir_for_each_block(block, function)
+        ir_for_each_inst(inst, block)
+            ir_for_each_def(def, inst)
+                zeros[def->value] = ir_result_zeros(zeros, inst);
+    return zeros;
+}

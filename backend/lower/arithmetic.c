@@ -1,0 +1,107 @@
+/* Expands the operations that the part lacks into ones that it has. The optimiser runs afterwards, so an expansion
+ * need not look for what it can share: two divisions by one number end up with one reciprocal. */
+#include "ir/builder.h"
+#include "lower/lower.h"
+
+#include <math.h>
+
+static struct ir_operand to_single(struct ir_builder *b, struct ir_operand x)
+{
+    return ir_convert(b, IR_F2F, IR_32, x);
+}
+
+/* A reciprocal of 1 ulp and a product stay within 2.5 ulp, unless the reciprocal is flushed as a denormal. */
+static struct ir_operand divide(struct ir_builder *b, struct ir_operand x, struct ir_operand y, bool is_moderate)
+{
+    if (ir_is_immediate(x) && fabs(ir_float_value(x)) == 1)
+        return ir_binary(b, IR_FMUL, ir_unary(b, IR_FRCP, y), x);
+    if (is_moderate || (ir_is_immediate(y) && fabs(ir_float_value(y)) < 0x1p126))
+        return ir_binary(b, IR_FMUL, x, ir_unary(b, IR_FRCP, y));
+    struct ir_operand is_huge = ir_compare(b, IR_FCMP, IR_GE, ir_unary(b, IR_FABS, y), ir_float(IR_32, 0x1p125));
+    struct ir_operand scale = ir_select(b, is_huge, ir_float(IR_32, 0x1p-4), ir_float(IR_32, 1));
+    struct ir_operand inverse = ir_unary(b, IR_FRCP, ir_binary(b, IR_FMUL, y, scale));
+    return ir_binary(b, IR_FMUL, ir_binary(b, IR_FMUL, x, scale), inverse);
+}
+
+static struct ir_operand expand_single(struct ir_builder *b, enum ir_op op, struct ir_operand x, struct ir_operand y,
+                                       bool is_moderate)
+{
+    if (op == IR_FDIV)
+        return divide(b, x, y, is_moderate);
+    if (op == IR_CEIL)
+        return ir_unary(b, IR_FNEG, ir_unary(b, IR_FLOOR, ir_unary(b, IR_FNEG, x)));
+    return op == IR_FPOW ? ir_binary(b, op, x, y) : ir_unary(b, op, x);
+}
+
+/* Rounds to odd on the way, which keeps the second rounding right (Boldo and Melquiond, 2005). */
+static struct ir_operand double_to_half(struct ir_builder *b, struct ir_operand x)
+{
+    enum { DROPPED_BITS = (1 << 29) - 1 };
+    struct ir_operand low = ir_convert(b, IR_LOW, IR_32, x), high = ir_convert(b, IR_HIGH, IR_32, x);
+    struct ir_operand sticky = ir_binary_imm(b, IR_IADD, ir_binary_imm(b, IR_AND, low, DROPPED_BITS), DROPPED_BITS);
+    low = ir_binary_imm(b, IR_AND, ir_binary(b, IR_OR, low, sticky), ~(uint32_t)DROPPED_BITS);
+    return ir_convert(b, IR_F2F, IR_16, to_single(b, ir_pack(b, low, high)));
+}
+
+static struct ir_operand expand_conversion(struct ir_builder *b, const struct ir_inst *inst)
+{
+    struct ir_operand x = inst->srcs[0];
+    enum ir_size size = inst->defs[0].size;
+    if (x.size == IR_16 && (inst->op != IR_F2F || size == IR_64))
+        return ir_convert(b, inst->op, size, to_single(b, x));
+    if (size == IR_16 && inst->op != IR_F2F)
+        return ir_convert(b, IR_F2F, IR_16, ir_convert(b, inst->op, IR_32, x));
+    if (size == IR_16 && x.size == IR_64)
+        return double_to_half(b, x);
+    return (struct ir_operand){0};
+}
+
+static struct ir_operand expand(struct ir_builder *b, const struct ir_inst *inst)
+{
+    struct ir_operand x = inst->srcs[0], y = inst->srcs[inst->src_count > 1];
+    if (inst->op >= IR_S2F && inst->op <= IR_F2U)
+        return expand_conversion(b, inst);
+    if (x.size == IR_16 && (inst->op == IR_FDIV || (inst->op >= IR_FLOOR && inst->op <= IR_FPOW))) {
+        x = to_single(b, x);
+        return ir_convert(b, IR_F2F, IR_16, expand_single(b, inst->op, x, to_single(b, y), true));
+    }
+    switch (inst->op) {
+    case IR_FDIV:
+    case IR_CEIL: return expand_single(b, inst->op, x, y, inst->hints & IR_MAY_APPROXIMATE);
+    case IR_CTZ: return ir_binary_imm(b, IR_UMIN, ir_unary(b, IR_FIND_LOW_BIT, x), 32);
+    case IR_USUB_SAT: return ir_binary(b, IR_ISUB, ir_binary(b, IR_UMAX, x, y), y);
+    case IR_SSUB_SAT: {
+        /* x - y = ~(~x + y), which has no trouble with the negation of INT_MIN. */
+        if (ir_is_immediate(y) && y.bits != 0x80000000)
+            return ir_binary_imm(b, IR_SADD_SAT, x, -y.bits);
+        return ir_unary(b, IR_NOT, ir_binary(b, IR_SADD_SAT, ir_unary(b, IR_NOT, x), y));
+    }
+    case IR_ROTL: {
+        if (b->block->function->kernel->part->has_rotate)
+            break;
+        struct ir_operand rest = ir_binary(b, IR_ISUB, ir_imm32(32), y), upper = ir_binary(b, IR_SHL, x, y);
+        return ir_binary(b, IR_OR, upper, ir_binary(b, IR_LSHR, x, rest));
+    }
+    case IR_SEXT:
+        if (y.bits == 8 || y.bits == 16)
+            break;
+        return ir_binary_imm(b, IR_ASHR, ir_binary_imm(b, IR_SHL, x, 32 - y.bits), 32 - y.bits);
+    default: break;
+    }
+    return (struct ir_operand){0};
+}
+
+void lower_arithmetic(struct ir_function *function)
+{
+    ir_for_each_block(block, function)
+        ir_for_each_inst(inst, block) {
+            if (!inst->src_count || !(ir_ops[inst->op].properties & IR_PURE))
+                continue;
+            struct ir_builder b = ir_before(inst);
+            b.infers_uniforms = false;
+            b.hints = inst->hints & IR_MAY_APPROXIMATE ? inst->hints : 0;
+            struct ir_operand result = expand(&b, inst);
+            if (result.kind)
+                ir_replace_with(inst, result);
+        }
+}

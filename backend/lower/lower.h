@@ -1,0 +1,33 @@
+/* The passes that bring arithmetic and addresses into the forms of docs/ir.md, in the order in which they run. */
+#ifndef LOWER_LOWER_H
+#define LOWER_LOWER_H
+
+#include "ir/ir.h"
+
+void lower_pointers(struct ir_function *function);
+void lower_private_memory(struct ir_function *function);
+void lower_constant_divisions(struct ir_function *function);
+void lower_int64(struct ir_function *function);
+void lower_arithmetic(struct ir_function *function);
+
+/* These need each value's file. */
+void lower_modifiers(struct ir_function *function);
+void lower_payload(struct ir_kernel *kernel);
+void lower_immediates(struct ir_function *function);
+void finish_params(struct ir_kernel *kernel);
+
+/* Settles what waited for the width in the kernel's record. */
+void lower_width(struct ir_kernel *kernel);
+
+void assign_flags(struct ir_function *function);
+
+/* After ir_plan_branches: a uniform branch that has to park lanes needs its condition in every lane. */
+void widen_branch_flags(struct ir_function *function);
+
+/* A place in the payload for a constant, or an operand of no kind once constants have had their share of it. */
+struct ir_operand payload_constant(struct ir_kernel *kernel, struct ir_operand immediate);
+
+/* Private memory interleaves this many lanes, whatever the width; a wider thread has two such frames. */
+enum { PRIVATE_LANES = 16 };
+
+#endif

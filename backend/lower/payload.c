@@ -1,0 +1,157 @@
+/* Lays out what a thread finds in its registers when it starts: see binary_kernel.
+ *
+ * The ids follow the params and depend on the width, so until both are known they stand at made-up registers. */
+#include "ir/builder.h"
+#include "lower/lower.h"
+
+enum { REGISTER_SIZE = 32, SLOTS_A_REGISTER = 8, MADE_UP_LOCAL_IDS = 124, MADE_UP_THREAD_INDEX = 127 };
+
+/* Without cross-thread constants the host copies the params for every thread, so fewer constants pay. */
+enum { MAX_CONSTANTS = 48, MAX_COPIED_CONSTANTS = 16 };
+
+/* Ivy Bridge reads at most 63 registers a thread (volume 2 part 2, section 1.8), of which the ids take up to four. */
+enum { MAX_SHARED_REGISTERS = 59 };
+
+static struct ir_operand payload(enum ir_size size, unsigned offset)
+{
+    return (struct ir_operand){IR_PAYLOAD, size, IR_FILE_UNIFORM, .reg = offset};
+}
+
+static struct ir_operand slot_operand(enum ir_size size, unsigned slot)
+{
+    return payload(size, REGISTER_SIZE + 4 * slot);
+}
+
+static unsigned count_slots(const struct ir_kernel *kernel)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < kernel->params.count; i++)
+        if (kernel->params.items[i].slot != IR_NO_SLOT && kernel->params.items[i].slot >= count)
+            count = kernel->params.items[i].slot + 1;
+    return count;
+}
+
+static unsigned give_slot(struct ir_kernel *kernel, enum binary_param_kind kind, uint32_t a, uint32_t b)
+{
+    unsigned position = ir_use_param(kernel, kind, a, b);
+    if (kernel->params.items[position].slot == IR_NO_SLOT)
+        kernel->params.items[position].slot = count_slots(kernel);
+    return kernel->params.items[position].slot;
+}
+
+static struct ir_operand param_operand(struct ir_kernel *kernel, const struct ir_inst *inst)
+{
+    if (inst->param.kind != BINARY_PARAM_BUFFER_ADDRESS || kernel->part->address_bits == 32)
+        return slot_operand(IR_32, give_slot(kernel, inst->param.kind, inst->param.a, inst->param.b));
+    unsigned low = give_slot(kernel, BINARY_PARAM_BUFFER_ADDRESS, inst->param.a, 0);
+    give_slot(kernel, BINARY_PARAM_BUFFER_ADDRESS, inst->param.a, 1);
+    return slot_operand(IR_32, low + inst->param.b);
+}
+
+struct ir_operand payload_constant(struct ir_kernel *kernel, struct ir_operand immediate)
+{
+    unsigned dwords = immediate.size == IR_64 ? 2 : 1, constants = 0;
+    uint32_t halves[2] = {(uint32_t)immediate.bits, (uint32_t)(immediate.bits >> 32)};
+    for (unsigned i = 0; i < kernel->params.count; i++) {
+        const struct binary_param *param = &kernel->params.items[i];
+        if (param->kind != BINARY_PARAM_CONSTANT || param->slot == IR_NO_SLOT)
+            continue;
+        constants++;
+        bool has_high_half = i + 1 < kernel->params.count && param[1].kind == BINARY_PARAM_CONSTANT &&
+                             param[1].slot == param->slot + 1 && param[1].a == halves[1];
+        if (param->a == halves[0] && (dwords == 1 || (param->slot % 2 == 0 && has_high_half)))
+            return slot_operand(immediate.size, param->slot);
+    }
+    if (constants >= (kernel->part->has_cross_thread_constants ? MAX_CONSTANTS : MAX_COPIED_CONSTANTS))
+        return (struct ir_operand){0};
+
+    unsigned slot = (count_slots(kernel) + dwords - 1) / dwords * dwords;
+    for (unsigned i = 0; i < dwords; i++)
+        ARRAY_PUSH(kernel->arena, kernel->params, (struct binary_param){BINARY_PARAM_CONSTANT, slot + i, halves[i], 0});
+    return slot_operand(immediate.size, slot);
+}
+
+static struct ir_operand source_operand(struct ir_kernel *kernel, const struct ir_inst *inst)
+{
+    static const uint8_t group_id_dwords[] = {1, 6, 7}; /* of r0: Ivy Bridge volume 2 part 2, section 1.7.1.5 */
+    switch (inst->op) {
+    case IR_PARAM: return param_operand(kernel, inst);
+    case IR_GROUP_ID: return payload(IR_32, 4 * group_id_dwords[inst->index]);
+    case IR_THREAD_INDEX:
+        kernel->record.has_thread_index = true;
+        return payload(IR_32, MADE_UP_THREAD_INDEX * REGISTER_SIZE);
+    case IR_LOCAL_ID:
+        if (kernel->record.local_id_dimensions <= inst->index)
+            kernel->record.local_id_dimensions = inst->index + 1;
+        return (struct ir_operand){IR_PAYLOAD, IR_32, IR_FILE_LANE, IR_U16,
+                                   .reg = (MADE_UP_LOCAL_IDS + inst->index) * REGISTER_SIZE};
+    default: return (struct ir_operand){0};
+    }
+}
+
+void lower_payload(struct ir_kernel *kernel)
+{
+    ir_for_each_function(function, kernel)
+        ir_for_each_block(block, function)
+            ir_for_each_inst(inst, block) {
+                struct ir_operand source = source_operand(kernel, inst);
+                if (source.kind)
+                    ir_replace_with(inst, source);
+            }
+}
+
+static bool is_derived(const struct binary_param *param)
+{
+    return param->kind >= BINARY_PARAM_ADD;
+}
+
+void finish_params(struct ir_kernel *kernel)
+{
+    struct binary_param *params = kernel->params.items;
+    unsigned registers = (count_slots(kernel) + SLOTS_A_REGISTER - 1) / SLOTS_A_REGISTER;
+    unsigned next_slot = registers * SLOTS_A_REGISTER, kept = 0;
+    for (unsigned i = kernel->params.count; i--;) {
+        if (params[i].slot == IR_NO_SLOT || !is_derived(&params[i]))
+            continue;
+        for (uint32_t *term = &params[i].a; term; term = term == &params[i].a ? &params[i].b : NULL) {
+            if (params[*term].slot == IR_NO_SLOT)
+                params[*term].slot = next_slot++;
+            *term = params[*term].slot;
+        }
+    }
+    if (registers > MAX_SHARED_REGISTERS || next_slot > BINARY_MAX_SLOTS)
+        ir_fail(kernel, "the kernel's arguments need more than %d registers", MAX_SHARED_REGISTERS);
+
+    for (unsigned i = 0; i < kernel->params.count; i++)
+        if (params[i].slot != IR_NO_SLOT)
+            params[kept++] = params[i];
+    kernel->params.count = kept;
+    kernel->record.shared_registers = registers;
+}
+
+void lower_width(struct ir_kernel *kernel)
+{
+    struct binary_kernel *record = &kernel->record;
+    unsigned first_id = 1 + record->shared_registers, id_registers = record->width == 32 ? 2 : 1;
+    unsigned thread_index = first_id + record->local_id_dimensions * id_registers;
+    kernel->partition.payload_registers = thread_index + record->has_thread_index;
+
+    for (unsigned i = 0; i < kernel->surfaces.count; i++)
+        if (kernel->surfaces.items[i].source == BINARY_BUFFER_PRIVATE)
+            record->private_size =
+                ((kernel->frame_size + 3) & ~3u) * (record->width > PRIVATE_LANES ? record->width : PRIVATE_LANES);
+
+    ir_for_each_function(function, kernel)
+        ir_for_each_block(block, function)
+            ir_for_each_inst(inst, block) {
+                if (inst->op == IR_WIDTH)
+                    ir_replace_with(inst, ir_imm32(record->width));
+                ir_for_each_src(src, inst) {
+                    unsigned number = src->kind == IR_PAYLOAD ? src->reg / REGISTER_SIZE : 0;
+                    if (number == MADE_UP_THREAD_INDEX)
+                        src->reg = thread_index * REGISTER_SIZE;
+                    else if (number >= MADE_UP_LOCAL_IDS)
+                        src->reg = (first_id + (number - MADE_UP_LOCAL_IDS) * id_registers) * REGISTER_SIZE;
+                }
+            }
+}
