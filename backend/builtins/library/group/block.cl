@@ -1,0 +1,25 @@
+/* The block reads and writes of cl_intel_subgroups. Lane i has element i of each row of a block. */
+#include "group/group.h"
+
+/* In a buffer, a row has an element for each lane. The backend sees that the addresses are consecutive. */
+#define BUFFER_BLOCK(T, V, rows, suffix) \
+    V BUILTIN intel_sub_group_block_read##suffix(const global T *p) \
+    { \
+        union { V vector; T elements[rows]; } block; \
+        _Pragma("unroll") for (uint row = 0; row < rows; row++) \
+            block.elements[row] = p[row * __gen_width() + __gen_lane_id()]; \
+        return block.vector; \
+    } \
+    void BUILTIN intel_sub_group_block_write##suffix(global T *p, V data) \
+    { \
+        union { V vector; T elements[rows]; } block = {data}; \
+        _Pragma("unroll") for (uint row = 0; row < rows; row++) \
+            p[row * __gen_width() + __gen_lane_id()] = block.elements[row]; \
+    }
+
+#define BLOCK(T, V, rows, suffix) BUFFER_BLOCK(T, V, rows, suffix)
+#define BLOCKS(T, suffix) \
+    BLOCK(T, T, 1, suffix) BLOCK(T, T##2, 2, suffix##2) BLOCK(T, T##4, 4, suffix##4) BLOCK(T, T##8, 8, suffix##8)
+BLOCKS(uint, )
+BLOCKS(uint, _ui)
+BLOCKS(ushort, _us)
