@@ -1,8 +1,10 @@
 pkg_check_modules(DRM_INTEL REQUIRED IMPORTED_TARGET libdrm_intel)
+# Only its headers: the runtime uses the libva that an application has loaded.
+pkg_check_modules(VA REQUIRED libva)
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c gen/*.c drm/*.c)
 add_library(cruller-runtime OBJECT ${sources})
-target_include_directories(cruller-runtime PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(cruller-runtime PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${VA_INCLUDE_DIRS})
 target_link_libraries(cruller-runtime PUBLIC cruller-common cruller-kernels PkgConfig::DRM_INTEL Threads::Threads m)
 
 # The runtime finds the compiler from its own location: in the build tree, or where the two are installed.

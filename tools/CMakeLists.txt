@@ -3,3 +3,4 @@ target_link_libraries(crullerc PRIVATE cruller-backend cruller-common Threads::T
 if(NOT EXISTS ${PROJECT_SOURCE_DIR}/backend/driver/pipeline.c)
   set_target_properties(crullerc cruller-backend PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
+add_subdirectory(doctor)

@@ -1,10 +1,13 @@
 #include "api/capabilities.h"
+#include "core/video.h"
 
 static cl_int check_property(cl_context_properties name, cl_context_properties value)
 {
     switch (name) {
     case CL_CONTEXT_PLATFORM: return (cl_platform_id)value == &the_platform ? CL_SUCCESS : CL_INVALID_PLATFORM;
     case CL_CONTEXT_INTEROP_USER_SYNC: return value == CL_TRUE || value == CL_FALSE ? CL_SUCCESS : CL_INVALID_PROPERTY;
+    case CL_CONTEXT_VA_API_DISPLAY_INTEL:
+        return !value || video_is_our_display((VADisplay)value) ? CL_SUCCESS : CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL;
     default: return CL_INVALID_PROPERTY;
     }
 }

@@ -237,6 +237,7 @@ static cl_int query_languages(cl_device_id device, cl_device_info name, struct a
     case CL_DEVICE_COMPILER_AVAILABLE:
     case CL_DEVICE_LINKER_AVAILABLE: return ANSWER(out, cl_bool, CL_TRUE);
     case CL_DEVICE_OPENCL_C_VERSION: return answer_text(out, "OpenCL C 1.2 Cruller");
+    case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return ANSWER(out, cl_version, CL_MAKE_VERSION(1, 2, 0));
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return answer_bytes(out, c_versions, sizeof c_versions);
     case CL_DEVICE_OPENCL_C_FEATURES: return answer_features(out, device, FEATURE_LANGUAGE);
     case CL_DEVICE_IL_VERSION: return answer_printed(out, print_il_versions, &il_count);

@@ -1,5 +1,6 @@
 /* How the ICD loader and applications find the entry points. */
 #include "api/api.h"
+#include "core/video.h"
 
 /* Direct3D's slots have no types on Linux. Ours ignore the arguments, so they can leave them undeclared. */
 static cl_int refuse_direct3d_call(void)
@@ -180,6 +181,13 @@ static const struct {
     {"clEnqueueReleaseExternalMemObjectsKHR", clEnqueueReleaseExternalMemObjectsKHR, "cl_khr_external_memory"},
     {"clGetKernelSubGroupInfoKHR", clGetKernelSubGroupInfo, "cl_khr_subgroups"},
     {"clGetKernelSuggestedLocalWorkSizeKHR", clGetKernelSuggestedLocalWorkSizeKHR, "cl_khr_suggested_local_work_size"},
+    {"clGetDeviceIDsFromVA_APIMediaAdapterINTEL", clGetDeviceIDsFromVA_APIMediaAdapterINTEL,
+     "cl_intel_va_api_media_sharing"},
+    {"clCreateFromVA_APIMediaSurfaceINTEL", clCreateFromVA_APIMediaSurfaceINTEL, "cl_intel_va_api_media_sharing"},
+    {"clEnqueueAcquireVA_APIMediaSurfacesINTEL", clEnqueueAcquireVA_APIMediaSurfacesINTEL,
+     "cl_intel_va_api_media_sharing"},
+    {"clEnqueueReleaseVA_APIMediaSurfacesINTEL", clEnqueueReleaseVA_APIMediaSurfacesINTEL,
+     "cl_intel_va_api_media_sharing"},
 };
 
 EXPORTED void *clGetExtensionFunctionAddress(const char *func_name)

@@ -1,6 +1,8 @@
 /* Making images, and asking about them. */
 #include "api/image.h"
 
+#include "core/video.h"
+
 static bool is_image_type(cl_mem_object_type type)
 {
     return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
@@ -260,6 +262,9 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info param_name, size_t param_value
     case CL_IMAGE_DEPTH: return ANSWER(out, size_t, shape->depth);
     case CL_IMAGE_ARRAY_SIZE: return ANSWER(out, size_t, shape->array_size);
     case CL_IMAGE_BUFFER: return ANSWER(out, cl_mem, image->parent);
+    case CL_IMAGE_VA_API_PLANE_INTEL:
+        return image->video.given_surface ? ANSWER(out, cl_uint, image->video.index)
+                                          : CL_INVALID_VA_API_MEDIA_SURFACE_INTEL;
     case CL_IMAGE_NUM_MIP_LEVELS:
     case CL_IMAGE_NUM_SAMPLES: return ANSWER(out, cl_uint, 0);
     default: return CL_INVALID_VALUE;

@@ -1,5 +1,7 @@
 #include "api/memory.h"
 
+#include "core/video.h"
+
 #include <limits.h>
 #include <unistd.h>
 
@@ -158,6 +160,9 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
     case CL_MEM_CONTEXT: return ANSWER(out, cl_context, memobj->context);
     case CL_MEM_ASSOCIATED_MEMOBJECT: return ANSWER(out, cl_mem, memobj->parent);
     case CL_MEM_OFFSET: return ANSWER(out, size_t, memobj->origin);
+    case CL_MEM_VA_API_MEDIA_SURFACE_INTEL:
+        REQUIRE(memobj->video.given_surface, CL_INVALID_VA_API_MEDIA_SURFACE_INTEL);
+        return ANSWER(out, const VASurfaceID *, memobj->video.given_surface);
     case CL_MEM_USES_SVM_POINTER: return ANSWER(out, cl_bool, memobj->is_svm);
     case CL_MEM_PROPERTIES:
         return answer_bytes(out, memobj->properties, memobj->property_words * sizeof *memobj->properties);

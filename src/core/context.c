@@ -34,6 +34,14 @@ cl_int context_create(cl_device_id device, cl_context *result)
     return CL_SUCCESS;
 }
 
+cl_context_properties context_property(cl_context context, cl_context_properties name)
+{
+    for (const cl_context_properties *property = context->properties; *property; property += 2)
+        if (*property == name)
+            return property[1];
+    return 0;
+}
+
 void context_report(cl_context context, const char *message)
 {
     if (context->notify)

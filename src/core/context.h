@@ -22,6 +22,9 @@ struct _cl_context {
 
 cl_int context_create(cl_device_id device, cl_context *context);
 
+/* The value that the application gave for a property, or 0. */
+cl_context_properties context_property(cl_context context, cl_context_properties name);
+
 /* Tells the application's error callback, if it gave one. Call it with no lock held. */
 void context_report(cl_context context, const char *message);
 

@@ -27,6 +27,13 @@ struct image {
     struct gen_layout layout;                /* in the storage */
 };
 
+/* What an image that is a plane of a VA-API surface has besides. */
+struct video_plane {
+    const unsigned *given_surface; /* the application's pointer; NULL for any other memory */
+    unsigned surface, index;
+    atomic_bool is_acquired;
+};
+
 struct _cl_mem {
     struct object object;
     cl_context context;
@@ -37,6 +44,7 @@ struct _cl_mem {
     cl_mem parent;         /* of a sub-buffer, or of an image made from a buffer or an image */
     size_t origin;         /* in the parent */
     struct image image;
+    struct video_plane video;
     bool is_svm; /* an SVM allocation, or a buffer on one */
     cl_mem_properties properties[MEMORY_MAX_PROPERTY_WORDS];
     size_t property_words;
