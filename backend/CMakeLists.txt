@@ -15,6 +15,7 @@ add_subdirectory(builtins)
 
 find_library(CLANG_LIBRARY_${CRULLER_LLVM_VERSION} clang-cpp PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
 set(clang_base_header ${llvm_libdir}/clang/${CRULLER_LLVM_VERSION}/include/opencl-c-base.h)
+set(extension_header ${CMAKE_CURRENT_SOURCE_DIR}/builtins/extensions.h)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/driver/exports.map)
 
 file(GLOB frontend_sources CONFIGURE_DEPENDS llvm/*.c llvm/*.cpp llvm/import/*.c driver/*.c)
@@ -25,5 +26,7 @@ target_link_libraries(cruller-backend PRIVATE cruller-passes cruller-builtins ${
 target_link_options(cruller-backend PRIVATE -Wl,--no-undefined -Wl,--version-script=${exports})
 set_target_properties(cruller-backend PROPERTIES LINK_DEPENDS ${exports})
 set_source_files_properties(llvm/clang.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-rtti;-fno-exceptions")
-set_source_files_properties(llvm/source.c PROPERTIES COMPILE_DEFINITIONS CLANG_BASE_HEADER="${clang_base_header}"
-                                                     OBJECT_DEPENDS ${clang_base_header})
+set_source_files_properties(
+  llvm/source.c
+  PROPERTIES COMPILE_DEFINITIONS "CLANG_BASE_HEADER=\"${clang_base_header}\";EXTENSION_HEADER=\"${extension_header}\""
+             OBJECT_DEPENDS "${clang_base_header};${extension_header}")

@@ -7,6 +7,8 @@
 #include <xxhash.h>
 
 #define PRELUDE_PATH "/<built-in>/opencl-c-base.h"
+#define EXTENSIONS_PATH "/<built-in>/extensions.h"
+#define EXTENSIONS_PREFIX "intel_sub_group_"
 #define UNNAMED_SOURCE "<source>"
 
 /* Clang's header of types and constants. Embedded, so that an installed compiler needs none of Clang's files. */
@@ -15,9 +17,12 @@ __asm__(".pushsection .rodata\n"
         ".ascii \"#pragma clang system_header\\n\"\n"
         ".incbin \"" CLANG_BASE_HEADER "\"\n"
         "clang_prelude_end:\n"
+        "extension_header: .incbin \"" EXTENSION_HEADER "\"\n"
+        ".byte 0\n"
         ".popsection");
 extern const char clang_prelude[] __attribute__((visibility("hidden")));
 extern const char clang_prelude_end[] __attribute__((visibility("hidden")));
+extern const char extension_header[] __attribute__((visibility("hidden")));
 
 static const char *const fixed_arguments[] = {
     "-x",
@@ -94,6 +99,36 @@ static struct backend_input trimmed(struct arena *arena, struct backend_input in
     return input;
 }
 
+/* Intel's sub-group functions take longer to declare than a small program takes to build. So they are declared only if
+ * the source names one, or if a first attempt missed one that a header or a macro named. */
+static LLVMModuleRef compile_with_needed_extensions(struct clang_job *job, LLVMContextRef context,
+                                                    struct arguments *arguments)
+{
+    job->arguments = arguments->list.items;
+    job->argument_count = arguments->list.count;
+    if (!memmem(job->source.data, job->source.size, EXTENSIONS_PREFIX, strlen(EXTENSIONS_PREFIX))) {
+        char *messages = NULL;
+        size_t size;
+        FILE *log = job->log;
+        job->log = open_memstream(&messages, &size);
+        if (!job->log)
+            arena_fail(arguments->arena, "out of memory");
+        LLVMModuleRef module = clang_compile(job, context);
+        bool is_final = fclose(job->log) || module || !strstr(messages, EXTENSIONS_PREFIX);
+        job->log = log;
+        if (is_final && messages)
+            fputs(messages, log);
+        free(messages);
+        if (is_final)
+            return module;
+    }
+    add(arguments, "-include");
+    add(arguments, EXTENSIONS_PATH);
+    job->arguments = arguments->list.items;
+    job->argument_count = arguments->list.count;
+    return clang_compile(job, context);
+}
+
 void frontend_add_source(struct frontend *frontend, const struct backend_request *request,
                          const struct backend_input *source, const struct frontend_options *options)
 {
@@ -103,9 +138,11 @@ void frontend_add_source(struct frontend *frontend, const struct backend_request
                             .log = frontend->log,
                             .saw_file = saw_file,
                             .user = frontend};
-    struct backend_input *files = ARENA_NEW(arena, struct backend_input, request->input_count + 1);
+    struct backend_input *files = ARENA_NEW(arena, struct backend_input, request->input_count + 2);
     files[job.file_count++] = (struct backend_input){
         .name = PRELUDE_PATH, .data = clang_prelude, .size = (uintptr_t)clang_prelude_end - (uintptr_t)clang_prelude};
+    files[job.file_count++] =
+        (struct backend_input){.name = EXTENSIONS_PATH, .data = extension_header, .size = strlen(extension_header)};
     for (uint32_t i = 0; i < request->input_count; i++)
         if (request->inputs[i].kind == BACKEND_HEADER)
             files[job.file_count++] = trimmed(arena, request->inputs[i]);
@@ -125,15 +162,13 @@ void frontend_add_source(struct frontend *frontend, const struct backend_request
     if (frontend->tracks_lines)
         add(&arguments, "-debug-info-kind=line-tables-only");
     /* Embedded headers lie in the working directory, which then comes first. */
-    if (job.file_count > 1)
+    if (job.file_count > 2)
         add(&arguments, "-I.");
     for (uint32_t i = 0; i < options->clang_arguments.count; i++)
         add(&arguments, options->clang_arguments.items[i]);
     add(&arguments, "-I.");
-    job.arguments = arguments.list.items;
-    job.argument_count = arguments.list.count;
 
-    LLVMModuleRef module = clang_compile(&job, frontend->context);
+    LLVMModuleRef module = compile_with_needed_extensions(&job, frontend->context, &arguments);
     frontend->used_clock = job.used_clock;
     if (!module)
         arena_fail(arena, "%s", "");
