@@ -6,16 +6,16 @@
 
 enum isa_trait {
     ISA_HAS_HALF_TYPE = 1 << 0,        /* else f32to16 and f16to32 */
-    ISA_HAS_DENORMAL_FLOATS = 1 << 1,  /* under the control of cr0 */
-    ISA_HAS_ALIGN1_TERNARY = 1 << 2,   /* else three sources are packed, or replicated dwords */
-    ISA_HAS_FREE_REGIONS = 1 << 3,     /* a two-register destination may draw on one register, in any lanes */
-    ISA_HAS_16_ADDRESSES = 1 << 4,     /* in a0; else 8 */
-    ISA_HAS_LOD_ZERO = 1 << 5,         /* sampler messages without a level, whose reply may be cut short */
-    ISA_HAS_HEADERLESS_TYPED = 1 << 6, /* typed messages without a header */
-    ISA_HAS_WIDE_A64 = 1 << 7,         /* A64 loads and stores of 16 lanes */
-    ISA_HAS_LOCAL_FENCE = 1 << 8,      /* local memory is outside the L3 and has a fence of its own */
-    ISA_HAS_RENDER_CACHE_IMAGES = 1 << 9,
-    ISA_HAS_LONG_JUMPS = 1 << 10, /* jmpi has 32 bits of offset */
+    ISA_HAS_ALIGN1_TERNARY = 1 << 1,   /* else three sources are packed, or replicated dwords */
+    ISA_HAS_FREE_REGIONS = 1 << 2,     /* a two-register destination may draw on one register, in any lanes */
+    ISA_HAS_16_ADDRESSES = 1 << 3,     /* in a0; else 8 */
+    ISA_HAS_LOD_ZERO = 1 << 4,         /* sampler messages without a level, whose reply may be cut short */
+    ISA_HAS_HEADERLESS_TYPED = 1 << 5, /* typed messages without a header */
+    ISA_HAS_WIDE_A64 = 1 << 6,         /* A64 loads and stores of 16 lanes */
+    ISA_HAS_LOCAL_FENCE = 1 << 7,      /* local memory is outside the L3 and has a fence of its own */
+    ISA_HAS_RENDER_CACHE_IMAGES = 1 << 8,
+    ISA_HAS_LONG_JUMPS = 1 << 9,    /* jmpi has 32 bits of offset */
+    ISA_HAS_GOTO_ON_TRUE = 1 << 10, /* a forward goto takes the lanes whose predicate holds */
 
     /* Ivy Bridge manual, volume 4 part 3: cmp to null needs Switch (6.17); Align16 has eight lanes (3.3.9). */
     ISA_WA_SWITCH_ON_NULL_COMPARE = 1 << 16,

@@ -1,0 +1,175 @@
+/* From allocated IR to a kernel's code: the emitter's own registers, the prologue, and the functions in their order. */
+#include "lower/emit.h"
+
+#include "isa/descriptor.h"
+#include "lower/emitter.h"
+#include "lower/messages.h"
+
+enum { CR0_DOUBLE_DENORMALS = 1 << 6, CR0_HALF_DENORMALS = 1 << 10 };
+
+/* What the whole kernel needs. The allocator changes none of it, so it is the same before and after. */
+struct survey {
+    unsigned temporaries;
+    struct emit_function *functions;
+    uint32_t float_modes;
+    bool has_barrier, has_local_memory, has_branches, has_loops;
+};
+
+static void survey_float_modes(struct survey *survey, const struct ir_inst *inst, uint32_t traits)
+{
+    if (ir_ops[inst->op].kind != IR_KIND_FLOAT)
+        return;
+    enum ir_size sizes[] = {ir_read_size(inst->srcs[0]), inst->def_count ? inst->defs[0].size : IR_32};
+    for (unsigned i = 0; i < 2; i++) {
+        if (sizes[i] == IR_64)
+            survey->float_modes |= CR0_DOUBLE_DENORMALS;
+        if (sizes[i] == IR_16 && (traits & ISA_HAS_HALF_TYPE))
+            survey->float_modes |= CR0_HALF_DENORMALS;
+    }
+}
+
+static void survey_inst(struct survey *survey, const struct ir_kernel *kernel, const struct ir_inst *inst)
+{
+    if (inst->op == IR_SEND) {
+        unsigned staged = emit_staging_registers(kernel, inst);
+        survey->temporaries = staged > survey->temporaries ? staged : survey->temporaries;
+        survey->has_barrier |= inst->send.form == MESSAGE_BARRIER;
+        survey->has_local_memory |= ir_memory_of(inst) && ir_memory_of(inst)->space == IR_LOCAL;
+    } else if (inst->op == IR_CALL) {
+        uint32_t *height = &survey->functions[inst->block->function->index].height;
+        uint32_t needed = survey->functions[inst->callee->index].height + 1;
+        *height = needed > *height ? needed : *height;
+    }
+}
+
+static struct survey survey_kernel(const struct ir_kernel *kernel)
+{
+    uint32_t traits = isa_traits(kernel->part);
+    struct survey survey = {
+        .temporaries = MIN_TEMPORARIES,
+        .functions = ARENA_NEW(arena_temporary(kernel->arena), struct emit_function, kernel->functions.count)};
+    ir_for_each_function(function, kernel) {
+        ir_for_each_block(block, function) {
+            survey.has_branches |= block->successors[1] != NULL;
+            for (unsigned i = 0; i < 2 && block->successors[i]; i++)
+                survey.has_loops |= block->successors[i]->index <= block->index;
+            ir_for_each_inst(inst, block) {
+                survey_float_modes(&survey, inst, traits);
+                survey_inst(&survey, kernel, inst);
+            }
+        }
+    }
+    return survey;
+}
+
+static struct reserved reserve_registers(const struct ir_kernel *kernel, const struct survey *survey)
+{
+    unsigned depth = 0, next_block_registers = survey->has_branches && !emits_goto(kernel);
+    for (unsigned i = 0; i < kernel->functions.count; i++)
+        depth = survey->functions[i].height > depth ? survey->functions[i].height : depth;
+    if (depth > ISA_REGISTER_COUNT * 2)
+        ir_fail(kernel, "calls are nested more than %d deep", ISA_REGISTER_COUNT * 2);
+
+    struct reserved reserved = {.returns = ISA_REGISTER_COUNT - (depth + 7) / 8};
+    reserved.next_blocks = reserved.returns - next_block_registers * (kernel->record.width == 32 ? 2 : 1);
+    reserved.barrier = reserved.next_blocks - survey->has_barrier;
+    reserved.temporaries = reserved.barrier - survey->temporaries;
+    return reserved;
+}
+
+unsigned emit_reserved_registers(const struct ir_kernel *kernel)
+{
+    struct survey survey = survey_kernel(kernel);
+    return ISA_REGISTER_COUNT - reserve_registers(kernel, &survey).temporaries;
+}
+
+static void note_line(struct emitter *e, uint32_t line)
+{
+    uint32_t offset = e->kernel->code.count;
+    if (!line || (e->lines.count && ARRAY_LAST(e->lines).line == line))
+        return;
+    if (e->lines.count && ARRAY_LAST(e->lines).offset == offset)
+        e->lines.count--;
+    ARRAY_PUSH(e->kernel->arena, e->lines, (struct ir_code_line){offset, line});
+}
+
+void emit_inst(struct emitter *e, const struct ir_inst *inst)
+{
+    note_line(e, inst->line);
+    e->first_lane = 0;
+    e->lanes = inst->is_scalar ? 1 : e->width < BANK_LANES ? e->width : BANK_LANES;
+    switch (inst->op) {
+    case IR_ARGUMENTS: return;
+    case IR_SEND: emit_send(e, inst); return;
+    case IR_LANE_ID: emit_lane_id(e, inst); return;
+    case IR_SHUFFLE: emit_shuffle(e, inst); return;
+    case IR_BALLOT: emit_ballot(e, inst); return;
+    default: break;
+    }
+    for (; e->first_lane < (inst->is_scalar ? 1 : e->width); e->first_lane += e->lanes)
+        (inst->op == IR_SPILL ? emit_spill : inst->op == IR_FILL ? emit_fill : emit_arithmetic)(e, inst);
+}
+
+static void emit_state_move(struct emitter *e, struct isa_operand dst, struct isa_operand src)
+{
+    struct isa_inst move = unary(ISA_MOV, dst, src);
+    move.switches_thread = true;
+    emit_unmasked(e, 1, move);
+}
+
+/* A thread starts out flushing denormals and rounding to nearest even, which is what floats want. */
+static void emit_prologue(struct emitter *e, const struct survey *survey)
+{
+    enum { LOCAL_OFFSET_BYTE = 2, BARRIER_ID_BYTE = 8, SR0_1_BYTE = 4 };
+    if (survey->has_local_memory && (e->traits & ISA_WA_SET_LOCAL_OFFSET))
+        emit_state_move(e, isa_subscript(isa_arf(ISA_STATE, ISA_UD), ISA_UW, SR0_1_BYTE),
+                        isa_grf(LOCAL_OFFSET_BYTE, ISA_UW, 0));
+    if (survey->float_modes)
+        emit_float_mode(e, survey->float_modes, true);
+    if (!survey->has_barrier)
+        return;
+    emit_unmasked(e, 8,
+                  binary(ISA_AND, whole_register(e->reserved.barrier, ISA_UD), isa_grf(BARRIER_ID_BYTE, ISA_UD, 0),
+                         isa_immediate(ISA_UD, isa_barrier_id_mask(e->part))));
+    /* Each wait takes the one notification that its barrier sent, so only an earlier thread can have left one. */
+    if (e->traits & ISA_WA_RESET_NOTIFICATION)
+        emit_state_move(e, isa_arf(ISA_NOTIFICATION, ISA_UD), isa_immediate(ISA_UD, 0));
+}
+
+/* Callees come before their callers, so that lanes wake in the order of their addresses, as within one function. */
+static bool emit_code(struct ir_kernel *kernel, const struct survey *survey, bool is_far)
+{
+    struct emitter e = {.kernel = kernel,
+                        .part = kernel->part,
+                        .arena = arena_temporary(kernel->arena),
+                        .traits = isa_traits(kernel->part),
+                        .width = kernel->record.width,
+                        .reserved = reserve_registers(kernel, survey),
+                        .functions = survey->functions,
+                        .is_far = is_far};
+    if (ISA_REGISTER_COUNT - e.reserved.temporaries > kernel->partition.emitter_registers)
+        ir_fail(kernel, "internal error: the emitter was left too few registers");
+    kernel->code.count = kernel->statistics.instructions = kernel->statistics.sends = 0;
+    for (unsigned i = 0; i < kernel->functions.count; i++) {
+        e.functions[i].entry = emit_new_label(&e);
+        e.functions[i].return_base = emit_new_label(&e);
+    }
+
+    emit_prologue(&e, survey);
+    if (kernel->functions.count > 1)
+        emit_jump(&e, e.functions[kernel->functions.count - 1].entry);
+    ir_for_each_function(function, kernel)
+        emit_function(&e, function);
+    kernel->lines = e.lines.items;
+    kernel->line_count = e.lines.count;
+    return emit_resolve_labels(&e);
+}
+
+void emit_kernel(struct ir_kernel *kernel)
+{
+    struct survey survey = survey_kernel(kernel);
+    if (!survey.has_loops && kernel->functions.count == 1)
+        kernel->record.flags |= BINARY_KERNEL_LOOP_FREE;
+    if (!emit_code(kernel, &survey, false) && !emit_code(kernel, &survey, true))
+        ir_fail(kernel, "internal error: a branch does not reach its target");
+}

@@ -1,0 +1,464 @@
+/* Moves, arithmetic, comparisons and conversions. Only an operation's last instruction writes its result, so that the
+ * result may share its register with a source. */
+#include "lower/emitter.h"
+
+enum { CR0_TOWARD_ZERO = 3 << 4 };
+
+static const struct selection {
+    uint8_t opcode;
+    uint8_t function, condition;
+    bool saturates;
+    bool sets_flag;    /* its own condition tests the result as the IR means it */
+    bool needs_dwords; /* it would see a part at the part's own width */
+} selections[IR_OP_COUNT] = {
+    [IR_IADD] = {ISA_ADD, .sets_flag = true},
+    [IR_UMUL_WIDE] = {ISA_MUL, .needs_dwords = true},
+    [IR_SDIV] = {ISA_MATH, ISA_MATH_QUOTIENT},
+    [IR_UDIV] = {ISA_MATH, ISA_MATH_QUOTIENT},
+    [IR_SREM] = {ISA_MATH, ISA_MATH_REMAINDER},
+    [IR_UREM] = {ISA_MATH, ISA_MATH_REMAINDER},
+    [IR_SMIN] = {ISA_SEL, .condition = ISA_LT},
+    [IR_SMAX] = {ISA_SEL, .condition = ISA_GE},
+    [IR_UMIN] = {ISA_SEL, .condition = ISA_LT},
+    [IR_UMAX] = {ISA_SEL, .condition = ISA_GE},
+    [IR_SADD_SAT] = {ISA_ADD, .saturates = true},
+    [IR_UADD_SAT] = {ISA_ADD, .saturates = true},
+    [IR_AND] = {ISA_AND, .sets_flag = true},
+    [IR_OR] = {ISA_OR, .sets_flag = true},
+    [IR_XOR] = {ISA_XOR, .sets_flag = true},
+    [IR_NOT] = {ISA_NOT, .sets_flag = true, .needs_dwords = true},
+    [IR_SHL] = {ISA_SHL},
+    [IR_LSHR] = {ISA_SHR},
+    [IR_ASHR] = {ISA_ASR},
+    [IR_ROTL] = {ISA_ROL, .needs_dwords = true},
+    [IR_BIT_REVERSE] = {ISA_BFREV, .needs_dwords = true},
+    [IR_POPCOUNT] = {ISA_CBIT},
+    [IR_CLZ] = {ISA_LZD, .needs_dwords = true},
+    [IR_FIND_LOW_BIT] = {ISA_FBL, .needs_dwords = true},
+    [IR_FADD] = {ISA_ADD, .sets_flag = true},
+    [IR_FMUL] = {ISA_MUL, .sets_flag = true},
+    [IR_FMIN] = {ISA_SEL, .condition = ISA_LT},
+    [IR_FMAX] = {ISA_SEL, .condition = ISA_GE},
+    [IR_FLOOR] = {ISA_RNDD},
+    [IR_TRUNC] = {ISA_RNDZ},
+    [IR_RINT] = {ISA_RNDE},
+    [IR_FRCP] = {ISA_MATH, ISA_MATH_INV},
+    [IR_FRSQRT] = {ISA_MATH, ISA_MATH_RSQ},
+    [IR_FSQRT] = {ISA_MATH, ISA_MATH_SQRT},
+    [IR_FEXP2] = {ISA_MATH, ISA_MATH_EXP},
+    [IR_FLOG2] = {ISA_MATH, ISA_MATH_LOG},
+    [IR_FSIN] = {ISA_MATH, ISA_MATH_SIN},
+    [IR_FCOS] = {ISA_MATH, ISA_MATH_COS},
+    [IR_FPOW] = {ISA_MATH, ISA_MATH_POW},
+};
+
+static const uint8_t conditions[] = {[IR_ALWAYS] = ISA_ALWAYS, [IR_EQ] = ISA_EQ, [IR_NE] = ISA_NE, [IR_LT] = ISA_LT,
+                                     [IR_GE] = ISA_GE,         [IR_GT] = ISA_GT, [IR_LE] = ISA_LE};
+
+static enum isa_type type_of(enum ir_source_kind kind, enum ir_size size)
+{
+    if (kind == IR_KIND_FLOAT)
+        return size == IR_16 ? ISA_HF : size == IR_64 ? ISA_DF : ISA_F;
+    if (size == IR_64)
+        return kind == IR_KIND_SIGNED ? ISA_Q : ISA_UQ;
+    return kind == IR_KIND_SIGNED ? ISA_D : ISA_UD;
+}
+
+static enum isa_type source_type(const struct ir_inst *inst)
+{
+    return type_of(ir_ops[inst->op].kind, ir_read_size(inst->srcs[0]));
+}
+
+static struct isa_operand result(const struct emitter *e, const struct ir_inst *inst, enum isa_type type)
+{
+    return inst->def_count ? emit_result(e, inst->defs[0], type) : isa_arf(ISA_NULL, type);
+}
+
+/* Gives the instruction that writes the result what the IR asks of it. */
+static struct isa_inst with_controls(const struct emitter *e, const struct ir_inst *inst, struct isa_inst last)
+{
+    last.saturate |= inst->saturate;
+    if (inst->predicate) {
+        last.predicate = ISA_PER_LANE;
+        last.inverts_predicate = inst->predicate == IR_UNLESS_FLAG;
+    }
+    if (last.predicate || (last.condition && last.opcode != ISA_SEL))
+        last.flag = emit_flag(e, inst->flag);
+    return last;
+}
+
+static void finish(struct emitter *e, const struct ir_inst *inst, struct isa_inst last)
+{
+    emit(e, with_controls(e, inst, last));
+}
+
+/* Extends a part to a dword in the temporaries of source `index`. Modifiers stay with the result. */
+static struct isa_operand widen(struct emitter *e, unsigned index, struct isa_operand src, enum isa_type type)
+{
+    struct isa_operand wide = emit_temporary(e, 2 * index, type, 4), part = src;
+    part.negate = part.absolute = false;
+    emit_move(e, wide, part);
+    wide.negate = src.negate;
+    wide.absolute = src.absolute;
+    return wide;
+}
+
+/* The hardware takes a signed part for a negative number, where an unsigned operation means the bits of its dword. */
+static struct isa_operand source(struct emitter *e, const struct ir_inst *inst, unsigned index, enum isa_type type,
+                                 bool needs_dwords)
+{
+    struct isa_operand src = emit_operand(e, inst->srcs[index], type);
+    bool means_bits = ir_ops[inst->op].kind == IR_KIND_UNSIGNED && inst->op != IR_SHL;
+    if (src.type != type && (needs_dwords || (means_bits && isa_types[src.type].is_signed)))
+        return widen(e, index, src, type);
+    return src;
+}
+
+static bool same_place(struct isa_operand a, struct isa_operand b)
+{
+    return a.file == b.file && isa_byte(a) == isa_byte(b);
+}
+
+static struct isa_operand dword_of(struct isa_operand x, unsigned half)
+{
+    return x.file == ISA_IMMEDIATE ? isa_immediate(ISA_UD, (uint32_t)(x.bits >> 32 * half))
+                                   : isa_subscript(x, ISA_UD, 4 * half);
+}
+
+/* Emits a move or a selection of 64 bits. A raw move of doubles keeps every bit; where there are none, or for an
+ * immediate that the part cannot hold, each half goes alone. */
+static void emit_wide_copy(struct emitter *e, struct isa_inst copy)
+{
+    bool has_immediate = copy.src[0].file == ISA_IMMEDIATE;
+    if (e->part->has_int64 || (e->part->has_fp64 && !has_immediate && e->lanes > 1)) {
+        copy.dst.type = copy.src[0].type = copy.src[1].type = e->part->has_int64 ? ISA_UQ : ISA_DF;
+        emit(e, copy);
+        return;
+    }
+    for (unsigned half = 0; half < 2; half++) {
+        struct isa_inst piece = copy;
+        piece.dst = dword_of(copy.dst, half);
+        for (unsigned i = 0; i < isa_source_count(&copy); i++)
+            piece.src[i] = dword_of(copy.src[i], half);
+        emit(e, piece);
+    }
+}
+
+void emit_copy(struct emitter *e, struct isa_inst copy)
+{
+    (isa_size(copy.dst) == 8 ? emit_wide_copy : emit)(e, copy);
+}
+
+static enum isa_type copy_type(const struct ir_inst *inst)
+{
+    bool is_signed = false;
+    ir_for_each_src(src, inst)
+        is_signed |= src->negate || src->absolute || (src->part >= IR_S8 && src->part < IR_U16) ||
+                     (src->part >= IR_S16 && src->part < IR_DWORD);
+    return type_of(is_signed ? IR_KIND_SIGNED : IR_KIND_BITS, ir_read_size(inst->srcs[0]));
+}
+
+static void emit_mov(struct emitter *e, const struct ir_inst *inst)
+{
+    enum isa_type type = copy_type(inst);
+    struct isa_inst move = unary(ISA_MOV, result(e, inst, type), emit_operand(e, inst->srcs[0], type));
+    bool changes_nothing = same_place(move.dst, move.src[0]) && move.src[0].type == type && type != ISA_D;
+    if (inst->srcs[0].kind != IR_UNDEFINED && !changes_nothing)
+        emit_copy(e, with_controls(e, inst, move));
+}
+
+static void emit_select(struct emitter *e, const struct ir_inst *inst)
+{
+    enum isa_type type = copy_type(inst);
+    struct isa_inst select = binary(ISA_SEL, result(e, inst, type), emit_operand(e, inst->srcs[0], type),
+                                    emit_operand(e, inst->srcs[1], type));
+    emit_copy(e, with_controls(e, inst, select));
+}
+
+static void emit_swap(struct emitter *e, const struct ir_inst *inst)
+{
+    enum isa_type type =
+        type_of(IR_KIND_BITS, inst->srcs[0].file == IR_FILE_WIDE ? IR_64 : ir_read_size(inst->srcs[0]));
+    struct isa_operand a = emit_result(e, inst->srcs[0], type), b = emit_result(e, inst->srcs[1], type);
+    struct isa_operand held = emit_temporary(e, 0, type, isa_size(a));
+    emit_copy(e, unary(ISA_MOV, held, a));
+    emit_copy(e, unary(ISA_MOV, a, b));
+    emit_copy(e, unary(ISA_MOV, b, held));
+}
+
+static bool lies_in_dword(struct isa_operand src, struct isa_operand dword)
+{
+    return src.file == ISA_GRF && isa_byte(src) / 4 == isa_byte(dword) / 4;
+}
+
+static void emit_pack(struct emitter *e, const struct ir_inst *inst)
+{
+    struct isa_operand dst = result(e, inst, ISA_UQ), halves[2];
+    for (unsigned i = 0; i < 2; i++)
+        halves[i] = emit_operand(e, inst->srcs[i], inst->srcs[i].negate || inst->srcs[i].absolute ? ISA_D : ISA_UD);
+    if (lies_in_dword(halves[1], dst))
+        halves[1] = widen(e, 1, halves[1], ISA_D);
+    for (unsigned i = 0; i < 2; i++) {
+        bool is_there = same_place(dword_of(dst, i), halves[i]) && halves[i].type == ISA_UD;
+        if (!is_there && inst->srcs[i].kind != IR_UNDEFINED)
+            emit_move(e, dword_of(dst, i), halves[i]);
+    }
+}
+
+/* A product with a word is twice as fast, and the only kind that some parts have. The word must come second. */
+static void emit_multiply(struct emitter *e, const struct ir_inst *inst)
+{
+    struct isa_operand a = emit_operand(e, inst->srcs[0], ISA_D), b = emit_operand(e, inst->srcs[1], ISA_D);
+    if (b.file == ISA_IMMEDIATE && (b.bits <= UINT16_MAX || b.bits >= (uint32_t)INT16_MIN))
+        b.type = b.bits <= UINT16_MAX ? ISA_UW : ISA_W;
+    if (isa_size(a) < 4 && isa_size(b) == 4 && b.file != ISA_IMMEDIATE) {
+        struct isa_operand word = a;
+        a = b;
+        b = word;
+    } else if (isa_size(a) < 4 && isa_size(b) == 4) {
+        a = widen(e, 0, a, ISA_D);
+    }
+    finish(e, inst, binary(ISA_MUL, result(e, inst, ISA_D), a, b));
+}
+
+/* The accumulator holds eight products, aligned with mach's destination. */
+static void emit_multiply_high(struct emitter *e, const struct ir_inst *inst)
+{
+    enum isa_type type = source_type(inst);
+    unsigned first_lane = e->first_lane, lanes = e->lanes;
+    e->lanes = lanes < 8 ? lanes : 8;
+    for (; e->first_lane < first_lane + lanes; e->first_lane += e->lanes) {
+        struct isa_operand a = source(e, inst, 0, type, true), b = source(e, inst, 1, type, true);
+        struct isa_operand dst = result(e, inst, type);
+        struct isa_operand word =
+            b.file == ISA_IMMEDIATE ? isa_immediate(ISA_UW, b.bits & UINT16_MAX) : isa_subscript(b, ISA_UW, 0);
+        struct isa_inst low = binary(ISA_MUL, isa_arf(ISA_ACCUMULATOR, type), a, word),
+                        high = binary(ISA_MACH, dst, a, b);
+        high.writes_accumulator = true;
+        emit_unmasked(e, e->lanes, low);
+        if (dst.offset || (e->first_lane && (e->traits & ISA_WA_FIRST_QUARTER_MACH))) {
+            high.dst = emit_temporary(e, 1, type, 4);
+            emit_unmasked(e, e->lanes, high);
+            emit_move(e, dst, high.dst);
+        } else {
+            emit(e, high);
+        }
+    }
+    e->first_lane = first_lane;
+    e->lanes = lanes;
+}
+
+/* Negation wraps at 32 bits before the sum saturates (Mesa's lower_sub_sat), so a - b is made as ~(~a + b). */
+static void emit_saturating_difference(struct emitter *e, const struct ir_inst *inst)
+{
+    enum isa_type type = source_type(inst);
+    unsigned subtracted = inst->srcs[1].negate;
+    struct isa_operand a = source(e, inst, !subtracted, type, true), b = source(e, inst, subtracted, type, true);
+    struct isa_operand held = emit_temporary(e, 2 * !subtracted, type, 4);
+    b.negate = false;
+    if (a.file == ISA_IMMEDIATE)
+        a.bits = (uint32_t)~a.bits;
+    else
+        emit(e, unary(ISA_NOT, held, a));
+    struct isa_inst sum = binary(ISA_ADD, held, b, a.file == ISA_IMMEDIATE ? a : held);
+    sum.saturate = true;
+    emit(e, sum);
+    finish(e, inst, unary(ISA_NOT, result(e, inst, type), held));
+}
+
+/* Align16 cannot replicate a double, so a uniform one is spread over a whole source. */
+static void emit_double_ternary(struct emitter *e, const struct ir_inst *inst, struct isa_inst ternary)
+{
+    unsigned used = 0, first_lane = e->first_lane, lanes = e->lanes;
+    unsigned piece = ternary.src[0].stride || ternary.src[1].stride || ternary.src[2].stride ? 8 : 4;
+    for (struct isa_operand *src = ternary.src; src < ternary.src + 3; src++) {
+        if (src->stride)
+            continue;
+        struct isa_operand spread = emit_temporary(e, used, ISA_DF, 8);
+        emit_unmasked(e, piece, unary(ISA_MOV, spread, *src));
+        *src = spread;
+        used += piece / 4;
+    }
+    if (lanes == 1) {
+        struct isa_operand dst = ternary.dst;
+        ternary.dst = emit_temporary(e, used, ISA_DF, 8);
+        emit_unmasked(e, piece, ternary);
+        finish(e, inst, unary(ISA_MOV, dst, ternary.dst));
+        return;
+    }
+    for (e->lanes = piece; e->first_lane < first_lane + lanes; e->first_lane += piece) {
+        finish(e, inst, ternary);
+        ternary.dst = isa_advance(ternary.dst, piece);
+        for (struct isa_operand *src = ternary.src; src < ternary.src + 3; src++)
+            if (src->reg < e->reserved.temporaries)
+                *src = isa_advance(*src, piece);
+    }
+    e->first_lane = first_lane;
+    e->lanes = lanes;
+}
+
+/* Align16 has no stride, so it works on both words of each dword, with the mask off. */
+static void emit_half_ternary(struct emitter *e, const struct ir_inst *inst, struct isa_inst ternary)
+{
+    struct isa_operand dst = ternary.dst;
+    ternary.dst = emit_temporary(e, 0, ISA_HF, 2);
+    for (unsigned i = 0; i < 3; i++)
+        ternary.src[i].stride = ternary.src[i].stride != 0;
+    for (unsigned done = 0; done < e->lanes; done += 8) {
+        emit_unmasked(e, e->lanes == 1 ? 8 : 16, ternary);
+        ternary.dst = isa_advance(ternary.dst, 16);
+        for (unsigned i = 0; i < 3; i++)
+            ternary.src[i] = isa_advance(ternary.src[i], 16);
+    }
+    finish(e, inst, unary(ISA_MOV, dst, emit_temporary(e, 0, ISA_HF, 4)));
+}
+
+static void emit_ternary(struct emitter *e, const struct ir_inst *inst)
+{
+    enum isa_type type = source_type(inst);
+    bool is_mad = inst->op == IR_FMAD, has_align1 = e->traits & ISA_HAS_ALIGN1_TERNARY;
+    struct isa_operand dst = result(e, inst, type);
+    struct isa_inst ternary = {.opcode = is_mad ? ISA_MAD : ISA_BFI2, .dst = dst};
+    for (unsigned i = 0; i < 3; i++) /* mad takes its addend first */
+        ternary.src[(i + is_mad) % 3] = emit_operand(e, inst->srcs[i], type);
+
+    if (type == ISA_DF) {
+        emit_double_ternary(e, inst, ternary);
+    } else if (type == ISA_HF && !has_align1) {
+        emit_half_ternary(e, inst, ternary);
+    } else if (has_align1 && dst.offset % 8) {
+        ternary.dst = emit_temporary(e, 0, type, 4);
+        emit(e, ternary);
+        finish(e, inst, unary(ISA_MOV, dst, ternary.dst));
+    } else {
+        finish(e, inst, ternary);
+    }
+}
+
+/* A comparison writes as many bits as its sources have. */
+static void emit_compare(struct emitter *e, const struct ir_inst *inst)
+{
+    enum isa_type type = source_type(inst);
+    struct isa_operand a = source(e, inst, 0, type, false), b = source(e, inst, 1, type, false);
+    struct isa_inst compare = binary(ISA_CMP, result(e, inst, type), a, b);
+    compare.condition = conditions[inst->condition];
+    if (!inst->def_count || isa_size(compare.dst) == 4) {
+        finish(e, inst, compare);
+        return;
+    }
+    compare.dst = emit_temporary(e, 0, type, type == ISA_DF ? 8 : 4);
+    finish(e, inst, compare);
+    emit_move(e, result(e, inst, ISA_D), isa_subscript(compare.dst, type == ISA_DF ? ISA_D : ISA_W, 0));
+}
+
+static void emit_converting_move(struct emitter *e, const struct ir_inst *inst, struct isa_inst move)
+{
+    bool truncates = !isa_types[move.dst.type].is_float && (e->traits & ISA_WA_TRUNCATE_MODE_FOR_INTEGERS);
+    if (truncates)
+        emit_float_mode(e, CR0_TOWARD_ZERO, true);
+    finish(e, inst, move);
+    if (truncates)
+        emit_float_mode(e, CR0_TOWARD_ZERO, false);
+}
+
+/* What comes from a double is spaced like one, and on Atom parts so is what becomes one. */
+static void emit_conversion(struct emitter *e, const struct ir_inst *inst)
+{
+    enum ir_source_kind kind = inst->op == IR_F2S   ? IR_KIND_SIGNED
+                               : inst->op == IR_F2U ? IR_KIND_UNSIGNED
+                                                    : IR_KIND_FLOAT;
+    enum isa_type from = source_type(inst), to = type_of(kind, inst->defs[0].size);
+    struct isa_operand dst = result(e, inst, to);
+    struct isa_inst move = unary(ISA_MOV, dst, emit_operand(e, inst->srcs[0], from));
+    struct isa_operand *src = &move.src[0];
+
+    if (from == ISA_DF && to != ISA_DF) {
+        move.dst = emit_temporary(e, 0, to, 8);
+        emit_converting_move(e, inst, move);
+        emit_move(e, isa_subscript(dst, ISA_UD, 0), isa_subscript(move.dst, ISA_UD, 0));
+        return;
+    }
+    bool is_narrow = src->type != from, must_space = e->part->has_aligned_64bit_regions && src->stride;
+    if (to == ISA_DF && from != ISA_DF && (is_narrow || must_space)) {
+        struct isa_operand staged = emit_temporary(e, 0, from, e->part->has_aligned_64bit_regions ? 8 : 4);
+        emit_move(e, staged, *src);
+        *src = staged;
+    } else if (is_narrow) {
+        *src = source(e, inst, 0, from, false);
+    } else if (!(e->traits & ISA_HAS_HALF_TYPE) && (from == ISA_HF || to == ISA_HF)) {
+        move.opcode = to == ISA_HF ? ISA_F32TO16 : ISA_F16TO32;
+        (to == ISA_HF ? &move.dst : src)->type = ISA_W;
+    }
+    emit_converting_move(e, inst, move);
+}
+
+static void emit_selected(struct emitter *e, const struct ir_inst *inst, bool sets_flag)
+{
+    const struct selection *selection = &selections[inst->op];
+    if (!selection->opcode)
+        ir_fail(e->kernel, "internal error: the operation %s reached the emitter", ir_ops[inst->op].name);
+    enum isa_type type = source_type(inst);
+    struct isa_inst single = {.opcode = selection->opcode,
+                              .function = selection->function,
+                              .condition = sets_flag ? conditions[inst->condition] : selection->condition,
+                              .saturate = selection->saturates,
+                              .dst = result(e, inst, inst->op == IR_UMUL_WIDE ? ISA_UQ : type)};
+    for (unsigned i = 0; i < inst->src_count; i++)
+        single.src[i] = source(e, inst, i, type, selection->needs_dwords);
+    finish(e, inst, single);
+}
+
+static void emit_operation(struct emitter *e, const struct ir_inst *inst)
+{
+    switch (inst->op) {
+    case IR_MOV: emit_mov(e, inst); break;
+    case IR_SELECT: emit_select(e, inst); break;
+    case IR_SWAP: emit_swap(e, inst); break;
+    case IR_PACK: emit_pack(e, inst); break;
+    case IR_IMUL: emit_multiply(e, inst); break;
+    case IR_SMUL_HIGH:
+    case IR_UMUL_HIGH: emit_multiply_high(e, inst); break;
+    case IR_FMAD:
+    case IR_BIT_INSERT: emit_ternary(e, inst); break;
+    case IR_S2F:
+    case IR_U2F:
+    case IR_F2F:
+    case IR_F2S:
+    case IR_F2U: emit_conversion(e, inst); break;
+    case IR_SADD_SAT:
+    case IR_UADD_SAT:
+        if (inst->srcs[0].negate != inst->srcs[1].negate) {
+            emit_saturating_difference(e, inst);
+            break;
+        }
+        /* fallthrough */
+    default: emit_selected(e, inst, false); break;
+    }
+}
+
+/* Sets the flag from a result, or from the source of a move that has none. */
+static void emit_test(struct emitter *e, const struct ir_inst *inst)
+{
+    struct ir_operand tested = inst->def_count ? inst->defs[0] : inst->srcs[0];
+    bool is_float = inst->op == IR_S2F || inst->op == IR_U2F ||
+                    (ir_ops[inst->op].kind == IR_KIND_FLOAT && inst->op != IR_F2S && inst->op != IR_F2U);
+    enum isa_type type = type_of(is_float ? IR_KIND_FLOAT : IR_KIND_SIGNED, ir_read_size(tested));
+    struct isa_inst test = unary(ISA_MOV, isa_arf(ISA_NULL, type), emit_operand(e, tested, type));
+    test.condition = conditions[inst->condition];
+    test.flag = emit_flag(e, inst->flag);
+    emit(e, test);
+}
+
+void emit_arithmetic(struct emitter *e, const struct ir_inst *inst)
+{
+    if (inst->op == IR_SCMP || inst->op == IR_UCMP || inst->op == IR_FCMP) {
+        emit_compare(e, inst);
+    } else if (inst->writes_flag && selections[inst->op].sets_flag && !inst->saturate) {
+        emit_selected(e, inst, true);
+    } else {
+        if (inst->def_count)
+            emit_operation(e, inst);
+        if (inst->writes_flag)
+            emit_test(e, inst);
+    }
+}

@@ -1,0 +1,97 @@
+/* The operations that see across the lanes of a thread. */
+#include "lower/emitter.h"
+
+static bool next_range(struct emitter *e, const struct ir_inst *inst)
+{
+    e->first_lane += e->lanes;
+    return !inst->is_scalar && e->first_lane < e->width;
+}
+
+void emit_lane_id(struct emitter *e, const struct ir_inst *inst)
+{
+    struct isa_operand ids = emit_temporary(e, 0, ISA_UW, 2);
+    emit_unmasked(e, 8, unary(ISA_MOV, ids, isa_immediate(ISA_UV, 0x76543210)));
+    for (unsigned known = 8; known < e->width; known *= 2)
+        emit_unmasked(e, known, binary(ISA_ADD, isa_advance(ids, known), ids, isa_immediate(ISA_UW, known)));
+    do
+        emit_move(e, emit_result(e, inst->defs[0], ISA_UD), isa_advance(ids, e->first_lane));
+    while (next_range(e, inst));
+}
+
+/* All lanes of the shuffled value as consecutive dwords that the result does not overwrite. */
+static struct isa_operand shuffle_table(struct emitter *e, const struct ir_inst *inst)
+{
+    struct ir_operand value = inst->srcs[0], def = inst->defs[0];
+    struct isa_operand table = emit_operand(e, value, ISA_UD);
+    bool is_overwritten = def.file == value.file && def.reg == value.reg;
+    bool is_one_run = e->width <= BANK_LANES || ir_is_immediate(inst->srcs[1]);
+    if (table.type == ISA_UD && table.stride == 1 && is_one_run && !is_overwritten) {
+        e->first_lane = ir_is_immediate(inst->srcs[1]) ? inst->srcs[1].bits & (e->width - 1) & BANK_LANES : 0;
+        table = emit_operand(e, value, ISA_UD);
+        table.reg -= e->first_lane / 8;
+    } else {
+        table = emit_temporary(e, 0, ISA_UD, 4);
+        for (; e->first_lane < e->width; e->first_lane += BANK_LANES)
+            emit_unmasked(e, e->width < BANK_LANES ? e->width : BANK_LANES,
+                          unary(ISA_MOV, isa_advance(table, e->first_lane), emit_operand(e, value, ISA_UD)));
+    }
+    e->first_lane = 0;
+    return table;
+}
+
+/* Inactive lanes get an address within the table too, as Gen11 requires. */
+static void emit_addresses(struct emitter *e, unsigned lanes, struct isa_operand table, struct ir_operand lane)
+{
+    struct isa_operand address = isa_arf(ISA_ADDRESS, ISA_UW), index = emit_operand(e, lane, ISA_UD);
+    address.stride = 1;
+    if (isa_size(index) == 4)
+        index = isa_subscript(index, ISA_UW, 0);
+    emit_unmasked(e, lanes, binary(ISA_AND, address, index, isa_immediate(ISA_UW, e->width - 1)));
+    emit_unmasked(e, lanes, binary(ISA_SHL, address, address, isa_immediate(ISA_UW, 2)));
+    emit_unmasked(e, lanes, binary(ISA_ADD, address, address, isa_immediate(ISA_UW, isa_byte(table))));
+}
+
+void emit_shuffle(struct emitter *e, const struct ir_inst *inst)
+{
+    struct ir_operand lane = inst->srcs[1];
+    struct isa_operand src = {.file = ISA_GRF, .type = ISA_UD, .addressing = ISA_INDIRECT}, table = {0};
+    if (ir_is_uniform(inst->srcs[0])) {
+        src = emit_operand(e, inst->srcs[0], ISA_UD);
+    } else if (ir_is_immediate(lane)) {
+        src = isa_advance(shuffle_table(e, inst), lane.bits & (e->width - 1));
+        src.stride = 0;
+    } else {
+        table = shuffle_table(e, inst);
+        if (ir_is_uniform(lane))
+            emit_addresses(e, 1, table, lane);
+        else
+            src.addressing = ISA_INDIRECT_PER_LANE;
+        if (e->lanes > 8 && !(e->traits & ISA_HAS_16_ADDRESSES))
+            e->lanes = 8;
+    }
+    do {
+        if (src.addressing == ISA_INDIRECT_PER_LANE)
+            emit_addresses(e, e->lanes, table, lane);
+        emit_move(e, emit_result(e, inst->defs[0], ISA_UD), src);
+    } while (next_range(e, inst));
+}
+
+/* A condition leaves the flag's bits for inactive lanes as they were, so the flag is cleared first. */
+void emit_ballot(struct emitter *e, const struct ir_inst *inst)
+{
+    unsigned lanes = e->lanes, flag = emit_flag(e, inst->flag);
+    struct isa_operand bits = isa_flag(flag, e->width == 32 ? ISA_UD : ISA_UW);
+    emit_unmasked(e, 1, unary(ISA_MOV, bits, isa_immediate(bits.type, 0)));
+    e->lanes = e->width < BANK_LANES ? e->width : BANK_LANES;
+    for (; e->first_lane < e->width; e->first_lane += e->lanes) {
+        struct isa_inst test = unary(ISA_MOV, isa_arf(ISA_NULL, ISA_UD), emit_operand(e, inst->srcs[0], ISA_UD));
+        test.condition = ISA_NE;
+        test.flag = flag;
+        emit(e, test);
+    }
+    e->first_lane = 0;
+    e->lanes = lanes;
+    do
+        emit_move(e, emit_result(e, inst->defs[0], ISA_UD), bits);
+    while (next_range(e, inst));
+}

@@ -1,0 +1,396 @@
+/* Messages. A payload is sent from where the allocator put it if it can be; one that needs a header, spans two files
+ * or has fewer lanes than its slots is gathered in the temporaries, which then hold the reply first and the payload
+ * after it. A reply therefore never reaches r127. */
+#include "isa/descriptor.h"
+#include "lower/emitter.h"
+#include "lower/messages.h"
+
+enum header {
+    NO_HEADER,
+    MASK_HEADER,    /* zeros, but for a pixel mask that lets every lane through */
+    SAMPLER_HEADER, /* zeros, but for r0's pointer to the samplers, moved on */
+    OWN_HEADER,     /* the payload is one */
+};
+
+enum { HEADER_MASK_BYTE = 28, HEADER_SAMPLERS_BYTE = 12 };
+
+/* How a send is cut up, which does not depend on its registers. */
+struct shape {
+    unsigned lanes; /* of one message */
+    enum header header;
+    bool stages_reply;
+};
+
+static bool is_access(enum message_form form)
+{
+    return form < MESSAGE_SAMPLER;
+}
+
+static bool is_atomic(enum message_form form)
+{
+    return form >= MESSAGE_ATOMIC && form <= MESSAGE_DECREMENT;
+}
+
+static struct shape shape_of(const struct ir_kernel *kernel, uint32_t traits, const struct ir_inst *inst)
+{
+    const struct ir_send *send = &inst->send;
+    unsigned bank_lanes = kernel->record.width < BANK_LANES ? kernel->record.width : BANK_LANES;
+    struct shape shape = {.lanes = bank_lanes};
+    if (send->form == MESSAGE_TYPED) {
+        shape.lanes = 8;
+        shape.header = traits & ISA_HAS_HEADERLESS_TYPED ? NO_HEADER : MASK_HEADER;
+    } else if (send->form == MESSAGE_SAMPLER) {
+        bool is_far = send->origin == IR_IMAGE_SAMPLE && send->image.sampler >= ISA_SAMPLERS_PER_POINTER;
+        shape.header = is_far ? SAMPLER_HEADER : NO_HEADER;
+    } else if (send->form == MESSAGE_BLOCK || send->form == MESSAGE_HALF_BLOCK) {
+        shape.header = OWN_HEADER;
+    } else if (message_has_a32(kernel->part, send->memory)) {
+        shape.header = MASK_HEADER;
+    } else if (message_has_a64(kernel->part, send->memory) && (is_atomic(send->form) || !(traits & ISA_HAS_WIDE_A64))) {
+        shape.lanes = 8;
+    }
+    if (inst->is_scalar)
+        shape.lanes = 1;
+    shape.stages_reply = !inst->is_scalar && shape.lanes < bank_lanes && inst->def_count > 1;
+    return shape;
+}
+
+/* A scalar message has the layout of one with eight lanes. */
+static unsigned registers_for(struct ir_operand operand, unsigned lanes)
+{
+    return (lanes + 7) / 8 * (ir_read_size(operand) == IR_64 ? 2 : 1);
+}
+
+static unsigned reply_length(const struct ir_inst *inst, unsigned lanes)
+{
+    if (inst->is_scalar || !inst->def_count)
+        return inst->def_count / 8;
+    return inst->def_count * registers_for(inst->defs[0], lanes);
+}
+
+static unsigned source_count(const struct ir_inst *inst)
+{
+    return inst->is_scalar ? 1 : inst->src_count;
+}
+
+unsigned emit_staging_registers(const struct ir_kernel *kernel, const struct ir_inst *send)
+{
+    if (send->send.form >= MESSAGE_FENCE)
+        return 0;
+    struct shape shape = shape_of(kernel, isa_traits(kernel->part), send);
+    unsigned count = shape.stages_reply ? reply_length(send, shape.lanes) : 0;
+    bool is_in_runs = send->send.payload_sizes[0] + send->send.payload_sizes[1] == send->src_count;
+    if (is_in_runs && shape.header != MASK_HEADER &&
+        (shape.lanes != 8 || kernel->record.width == 8 || send->src_count == 1))
+        return count;
+    for (unsigned i = 0; i < source_count(send); i++)
+        count += registers_for(send->srcs[i], shape.lanes);
+    return count + (shape.header != NO_HEADER);
+}
+
+static unsigned surface_of(const struct emitter *e, struct ir_memory memory)
+{
+    switch (memory.space) {
+    case IR_SURFACE: return memory.surface;
+    case IR_LOCAL: return ISA_SURFACE_LOCAL;
+    case IR_GLOBAL: return message_has_a64(e->part, memory) ? ISA_SURFACE_A64 : ISA_SURFACE_A32;
+    default: ir_fail(e->kernel, "internal error: private memory reached the emitter");
+    }
+}
+
+static enum isa_atomic atomic_of(const struct ir_send *send)
+{
+    static const uint8_t operations[] = {
+        [IR_ATOMIC_ADD] = ISA_ATOMIC_ADD,
+        [IR_ATOMIC_SUB] = ISA_ATOMIC_SUBTRACT,
+        [IR_ATOMIC_AND] = ISA_ATOMIC_AND,
+        [IR_ATOMIC_OR] = ISA_ATOMIC_OR,
+        [IR_ATOMIC_XOR] = ISA_ATOMIC_XOR,
+        [IR_ATOMIC_SMIN] = ISA_ATOMIC_SMIN,
+        [IR_ATOMIC_SMAX] = ISA_ATOMIC_SMAX,
+        [IR_ATOMIC_UMIN] = ISA_ATOMIC_UMIN,
+        [IR_ATOMIC_UMAX] = ISA_ATOMIC_UMAX,
+        [IR_ATOMIC_EXCHANGE] = ISA_ATOMIC_MOVE,
+        [IR_ATOMIC_COMPARE_EXCHANGE] = ISA_ATOMIC_COMPARE_WRITE,
+    };
+    if (send->form == MESSAGE_ATOMIC)
+        return operations[send->memory.atomic];
+    return send->form == MESSAGE_INCREMENT ? ISA_ATOMIC_INCREMENT : ISA_ATOMIC_DECREMENT;
+}
+
+static struct isa_request access_request(const struct emitter *e, const struct ir_inst *inst)
+{
+    const struct ir_send *send = &inst->send;
+    unsigned surface = surface_of(e, send->memory);
+    bool writes = send->origin == IR_STORE;
+    unsigned dwords = writes ? inst->src_count - 1u : inst->is_scalar ? inst->def_count / 8u : inst->def_count;
+    switch (send->form) {
+    case MESSAGE_BYTES: return isa_scattered(surface, writes, e->lanes, send->memory.bytes);
+    case MESSAGE_DWORDS: return isa_untyped(e->part, surface, writes, e->lanes, dwords);
+    case MESSAGE_BLOCK: return isa_block_read(surface, inst->def_count);
+    case MESSAGE_HALF_BLOCK: return isa_block_read(surface, 4);
+    default: return isa_atomic(e->part, surface, atomic_of(send), e->lanes, send->memory.bytes, inst->def_count);
+    }
+}
+
+static struct isa_request image_request(const struct emitter *e, const struct ir_inst *inst)
+{
+    struct ir_image image = inst->send.image;
+    bool has_lod_zero = e->traits & ISA_HAS_LOD_ZERO;
+    switch (inst->send.origin) {
+    case IR_IMAGE_SAMPLE:
+        return isa_sampler(image.surface, image.sampler, has_lod_zero ? ISA_SAMPLE_LOD_ZERO : ISA_SAMPLE_LOD, e->lanes);
+    case IR_IMAGE_FETCH:
+        return isa_sampler(image.surface, 0, has_lod_zero ? ISA_SAMPLE_LOAD_LOD_ZERO : ISA_SAMPLE_LOAD, e->lanes);
+    case IR_IMAGE_LOAD: return isa_typed(e->part, image.surface, false, e->first_lane, inst->def_count);
+    default: return isa_typed(e->part, image.surface, true, e->first_lane, 4);
+    }
+}
+
+/* Consecutive registers. */
+struct run {
+    unsigned reg, length;
+};
+
+/* A send for the current range. `second` and `reply` may be empty. */
+static struct isa_inst make_send(const struct emitter *e, struct isa_request request, bool has_header, struct run first,
+                                 struct run second, struct run reply)
+{
+    return (struct isa_inst){.opcode = second.length ? ISA_SENDS : ISA_SEND,
+                             .lanes = e->lanes,
+                             .first_lane = e->first_lane,
+                             .no_mask = e->lanes == 1,
+                             .function = request.unit,
+                             .descriptor = isa_descriptor(request, has_header, first.length, reply.length),
+                             .second_length = second.length,
+                             .dst = reply.length ? whole_register(reply.reg, ISA_UW) : isa_arf(ISA_NULL, ISA_UW),
+                             .src = {whole_register(first.reg, ISA_UD), whole_register(second.reg, ISA_UD)}};
+}
+
+/* A send of one register that concerns the whole thread. */
+static struct isa_inst make_thread_send(const struct emitter *e, struct isa_request request, bool has_header,
+                                        unsigned payload, struct run reply)
+{
+    struct isa_inst send = make_send(e, request, has_header, (struct run){payload, 1}, (struct run){0}, reply);
+    send.lanes = 8;
+    send.first_lane = 0;
+    send.no_mask = true;
+    return send;
+}
+
+static void emit_header(struct emitter *e, const struct ir_inst *inst, enum header header, unsigned reg)
+{
+    struct isa_operand whole = whole_register(reg, ISA_UD), r0 = whole_register(0, ISA_UD);
+    emit_unmasked(e, 8, unary(ISA_MOV, whole, isa_immediate(ISA_UD, 0)));
+    if (header == MASK_HEADER) {
+        emit_unmasked(e, 1,
+                      unary(ISA_MOV, isa_subscript(whole, ISA_UD, HEADER_MASK_BYTE), isa_immediate(ISA_UD, 0xffff)));
+        return;
+    }
+    unsigned skipped = inst->send.image.sampler / ISA_SAMPLERS_PER_POINTER * ISA_SAMPLERS_PER_POINTER;
+    emit_unmasked(e, 1,
+                  binary(ISA_ADD, isa_subscript(whole, ISA_UD, HEADER_SAMPLERS_BYTE),
+                         isa_subscript(r0, ISA_UD, HEADER_SAMPLERS_BYTE),
+                         isa_immediate(ISA_UD, skipped * ISA_SAMPLER_STATE_SIZE)));
+}
+
+/* The registers of sources `from` to `to` if they already are one run, else an empty run. */
+static struct run run_in_place(const struct emitter *e, const struct ir_inst *inst, unsigned from, unsigned to)
+{
+    struct run run = {0};
+    for (unsigned i = from; i < to; i++) {
+        struct ir_operand src = inst->srcs[i];
+        if (!ir_is_value(src) || ir_is_uniform(src) || src.part || src.negate || src.absolute)
+            return (struct run){0};
+        unsigned reg = emit_operand(e, src, ISA_UD).reg;
+        if (i == from)
+            run.reg = reg;
+        if (reg != run.reg + run.length)
+            return (struct run){0};
+        run.length += registers_for(src, e->lanes);
+    }
+    return run;
+}
+
+/* Copies sources `from` to `to` to the end of a run in the temporaries. */
+static struct run stage(struct emitter *e, const struct ir_inst *inst, unsigned from, unsigned to, struct run run)
+{
+    for (unsigned i = from; i < to; i++) {
+        struct ir_operand src = inst->srcs[i];
+        enum isa_type type = ir_read_size(src) == IR_64 ? ISA_UQ : src.negate || src.absolute ? ISA_D : ISA_UD;
+        if (src.kind != IR_UNDEFINED)
+            emit_copy(e, unary(ISA_MOV, whole_register(run.reg + run.length, type), emit_operand(e, src, type)));
+        run.length += registers_for(src, e->lanes);
+    }
+    return run;
+}
+
+static bool runs_overlap(struct run a, struct run b)
+{
+    return a.reg < b.reg + b.length && b.reg < a.reg + a.length;
+}
+
+static void gather_payloads(struct emitter *e, const struct ir_inst *inst, enum header header, unsigned free_reg,
+                            struct run payloads[2])
+{
+    unsigned count = source_count(inst);
+    if (header == MASK_HEADER || header == SAMPLER_HEADER) {
+        emit_header(e, inst, header, free_reg);
+        payloads[0] = stage(e, inst, 0, count, (struct run){free_reg, 1});
+        return;
+    }
+    if (inst->is_scalar) {
+        struct ir_operand address = inst->srcs[!ir_is_value(inst->srcs[0]) ? 2 : 0];
+        unsigned length = header == OWN_HEADER ? 1 : registers_for(address, 1);
+        payloads[0] = (struct run){emit_operand(e, address, ISA_UD).reg, length};
+        return;
+    }
+    payloads[0] = run_in_place(e, inst, 0, count);
+    if (payloads[0].length)
+        return;
+    if (!e->part->has_split_send) {
+        payloads[0] = stage(e, inst, 0, count, (struct run){free_reg, 0});
+        return;
+    }
+    payloads[0] = run_in_place(e, inst, 0, 1);
+    payloads[1] = run_in_place(e, inst, 1, count);
+    if (!payloads[0].length || runs_overlap(payloads[0], payloads[1])) {
+        payloads[0] = stage(e, inst, 0, 1, (struct run){free_reg, 0});
+        free_reg += payloads[0].length;
+    }
+    if (!payloads[1].length)
+        payloads[1] = stage(e, inst, 1, count, (struct run){free_reg, 0});
+}
+
+static void emit_message(struct emitter *e, const struct ir_inst *inst, struct shape shape)
+{
+    struct run payloads[2] = {{0}}, reply = {e->reserved.temporaries, reply_length(inst, e->lanes)};
+    if (inst->def_count && !shape.stages_reply)
+        reply.reg = emit_result(e, inst->defs[0], ISA_UD).reg;
+    gather_payloads(e, inst, shape.header, e->reserved.temporaries + (shape.stages_reply ? reply.length : 0), payloads);
+
+    struct isa_request request = is_access(inst->send.form) ? access_request(e, inst) : image_request(e, inst);
+    struct isa_inst send = make_send(e, request, shape.header != NO_HEADER, payloads[0], payloads[1], reply);
+    emit_exactly(e, &send);
+    for (unsigned i = 0; shape.stages_reply && i < inst->def_count; i++)
+        emit_move(e, emit_result(e, inst->defs[i], ISA_UD), whole_register(reply.reg + i, ISA_UD));
+}
+
+/* Writes are visible once the reply has come, and only a read of the reply waits for that. */
+static void emit_fence(struct emitter *e, unsigned spaces)
+{
+    enum isa_fence fences[3];
+    unsigned count = 0;
+    if ((spaces & IR_FENCE_LOCAL) && (e->traits & ISA_HAS_LOCAL_FENCE)) {
+        fences[count++] = ISA_FENCE_LOCAL;
+        spaces &= ~IR_FENCE_LOCAL;
+    }
+    if ((spaces & IR_FENCE_IMAGE) && (e->traits & ISA_HAS_RENDER_CACHE_IMAGES))
+        fences[count++] = ISA_FENCE_RENDER_CACHE;
+    if (spaces)
+        fences[count++] = ISA_FENCE_DATA;
+
+    for (unsigned i = 0; i < count; i++) {
+        struct run reply = {e->reserved.temporaries + i, 1};
+        struct isa_inst send = make_thread_send(e, isa_fence(e->part, fences[i]), true, 0, reply);
+        emit_exactly(e, &send);
+    }
+    for (unsigned i = 0; i < count; i++)
+        emit_unmasked(e, 8, unary(ISA_MOV, isa_arf(ISA_NULL, ISA_UD), emit_temporary(e, i, ISA_UD, 4)));
+}
+
+static void emit_barrier(struct emitter *e)
+{
+    struct isa_inst send = make_thread_send(e, isa_barrier(), false, e->reserved.barrier, (struct run){0});
+    struct isa_operand notification = isa_arf(ISA_NOTIFICATION, ISA_UD);
+    send.lanes = 1;
+    emit_exactly(e, &send);
+    emit_unmasked(e, 1, unary(ISA_WAIT, notification, notification));
+}
+
+void emit_send(struct emitter *e, const struct ir_inst *inst)
+{
+    if (inst->send.form == MESSAGE_FENCE) {
+        emit_fence(e, inst->send.index);
+    } else if (inst->send.form == MESSAGE_BARRIER) {
+        emit_barrier(e);
+    } else {
+        struct shape shape = shape_of(e->kernel, e->traits, inst);
+        e->lanes = shape.lanes;
+        for (; e->first_lane < (inst->is_scalar ? 1 : e->width); e->first_lane += e->lanes)
+            emit_message(e, inst, shape);
+    }
+}
+
+/* Scratch holds a dword for each lane, and the message applies the mask by dword. So a wide value goes as its low and
+ * then its high halves. */
+static struct isa_request scratch_request(const struct emitter *e, const struct ir_inst *inst, unsigned half)
+{
+    unsigned offset = inst->index + 4 * (half * e->width + e->first_lane);
+    unsigned limit = e->part->max_scratch_size < ISA_SCRATCH_REACH ? e->part->max_scratch_size : ISA_SCRATCH_REACH;
+    if (offset + 4 * e->lanes > limit)
+        ir_fail(e->kernel, "the kernel keeps more values alive than fit in the registers and %u KiB of scratch memory",
+                limit / 1024);
+    return isa_scratch(inst->op == IR_SPILL, offset, (e->lanes + 7) / 8);
+}
+
+static void emit_scratch_send(struct emitter *e, struct isa_inst send)
+{
+    send.lanes = send.lanes == 1 ? 8 : send.lanes;
+    emit_exactly(e, &send);
+}
+
+void emit_spill(struct emitter *e, const struct ir_inst *inst)
+{
+    struct ir_operand value = inst->srcs[0];
+    for (unsigned half = 0; half < (value.file == IR_FILE_WIDE ? 2 : 1); half++) {
+        struct isa_operand src = isa_subscript(emit_operand(e, value, ISA_UD), ISA_UD, 4 * half);
+        struct run header = {0, 1}, data = {src.reg, (e->lanes + 7) / 8};
+        if (value.file != IR_FILE_LANE || !e->part->has_split_send) {
+            struct isa_inst copy = unary(ISA_MOV, emit_temporary(e, 1, ISA_UD, 4), src);
+            data.reg = copy.dst.reg;
+            if (ir_is_uniform(value)) {
+                copy.src[0].stride = ir_read_size(value) == IR_64;
+                emit_unmasked(e, copy.src[0].stride ? 2 : 8, copy);
+            } else {
+                emit(e, copy);
+            }
+        }
+        if (!e->part->has_split_send) {
+            header = (struct run){e->reserved.temporaries, 1 + data.length};
+            data.length = 0;
+            emit_unmasked(e, 8, unary(ISA_MOV, whole_register(header.reg, ISA_UD), whole_register(0, ISA_UD)));
+        }
+        emit_scratch_send(e, make_send(e, scratch_request(e, inst, half), true, header, data, (struct run){0}));
+    }
+}
+
+void emit_fill(struct emitter *e, const struct ir_inst *inst)
+{
+    struct ir_operand value = inst->defs[0];
+    struct isa_operand dst = emit_result(e, value, ISA_UD);
+    unsigned halves = value.file == IR_FILE_WIDE ? 2 : 1;
+    for (unsigned half = 0; half < halves; half++) {
+        struct run reply = {value.file == IR_FILE_LANE ? dst.reg : e->reserved.temporaries + 2 * half,
+                            (e->lanes + 7) / 8};
+        emit_scratch_send(
+            e, make_send(e, scratch_request(e, inst, half), true, (struct run){0, 1}, (struct run){0}, reply));
+    }
+    if (ir_is_uniform(value))
+        emit_unmasked(e, ir_read_size(value) == IR_64 ? 2 : 1, unary(ISA_MOV, dst, emit_temporary(e, 0, ISA_UD, 4)));
+    for (unsigned half = 0; value.file == IR_FILE_WIDE && half < halves; half++)
+        emit_move(e, isa_subscript(dst, ISA_UD, 4 * half), emit_temporary(e, 2 * half, ISA_UD, 4));
+}
+
+void emit_end_of_thread(struct emitter *e)
+{
+    enum { LAST = ISA_REGISTER_COUNT - 1 };
+    emit_unmasked(e, 8, unary(ISA_MOV, whole_register(LAST, ISA_UD), whole_register(0, ISA_UD)));
+    unsigned unread = e->traits & ISA_WA_READ_FLAGS_BEFORE_END ? e->unread_flags | e->flags_left_unread : 0;
+    for (unsigned flag = 0; flag < 4; flag += 2)
+        if (unread & 3 << flag)
+            emit_unmasked(e, 1, unary(ISA_MOV, isa_arf(ISA_NULL, ISA_UD), isa_flag(flag, ISA_UD)));
+    struct isa_inst send = make_thread_send(e, isa_end_of_thread(), false, LAST, (struct run){0});
+    send.ends_thread = true;
+    emit_exactly(e, &send);
+}

@@ -1,0 +1,126 @@
+/* What the emitter's files share. docs/code-generation.md describes the code that they make.
+ *
+ * An IR instruction is emitted once for each range of up to 16 lanes. An operand names the range's first lane and has
+ * a stride; `emit` cuts the range into instructions that the part allows. */
+#ifndef LOWER_EMITTER_H
+#define LOWER_EMITTER_H
+
+#include "ir/ir.h"
+#include "isa/isa.h"
+#include "isa/traits.h"
+
+enum { BANK_LANES = 16, MIN_TEMPORARIES = 4 };
+
+/* A place in the code; 0 is none. */
+typedef uint32_t emit_label;
+
+/* An instruction that waits for its labels. */
+struct emit_patch {
+    struct isa_inst inst;
+    uint32_t offset;
+    emit_label jip, uip;
+};
+
+struct emitter {
+    struct ir_kernel *kernel;
+    const struct device_part *part;
+    struct arena *arena; /* temporary */
+    uint32_t traits;     /* isa_trait */
+    unsigned width;
+
+    /* The range being emitted. A scalar instruction has one lane and no mask. */
+    unsigned first_lane, lanes;
+
+    /* The reserved registers, in this order. */
+    struct reserved {
+        uint8_t temporaries; /* hold nothing between IR instructions */
+        uint8_t barrier;     /* the gateway's payload */
+        uint8_t next_blocks; /* without goto: a word a lane, the block that it waits for */
+        uint8_t returns;     /* a dword for each height in the call graph: the way back to the caller */
+    } reserved;
+
+    struct emit_function {
+        emit_label entry;
+        emit_label return_base; /* what the way back counts from */
+        uint32_t height;        /* of the calls beneath it */
+    } * functions;
+
+    bool is_far; /* the code is longer than Gen7's branches reach */
+    ARRAY(uint32_t) label_offsets;
+    ARRAY(struct emit_patch) patches;
+    ARRAY(struct ir_code_line) lines;
+
+    uint8_t unread_flags, flags_left_unread; /* a bit for each 16: since the block began, and at any block's end */
+    bool follows_pow;
+};
+
+static inline struct isa_inst unary(enum isa_opcode opcode, struct isa_operand dst, struct isa_operand a)
+{
+    return (struct isa_inst){.opcode = opcode, .dst = dst, .src = {a}};
+}
+
+static inline struct isa_inst binary(enum isa_opcode opcode, struct isa_operand dst, struct isa_operand a,
+                                     struct isa_operand b)
+{
+    return (struct isa_inst){.opcode = opcode, .dst = dst, .src = {a, b}};
+}
+
+static inline struct isa_operand whole_register(unsigned reg, enum isa_type type)
+{
+    return isa_grf(reg * ISA_REGISTER_SIZE, type, 1);
+}
+
+/* emit_code.c */
+
+/* The IR's operand in the current range, as `type` unless it is a part. */
+struct isa_operand emit_operand(const struct emitter *e, struct ir_operand operand, enum isa_type type);
+struct isa_operand emit_result(const struct emitter *e, struct ir_operand def, enum isa_type type);
+/* Room for the range in the temporaries from number `index` on, with `spacing` bytes a lane. */
+struct isa_operand emit_temporary(const struct emitter *e, unsigned index, enum isa_type type, unsigned spacing);
+/* The hardware's number for one of the IR's flags. */
+unsigned emit_flag(const struct emitter *e, unsigned flag);
+
+void emit(struct emitter *e, struct isa_inst inst);
+void emit_unmasked(struct emitter *e, unsigned lanes, struct isa_inst inst);
+void emit_move(struct emitter *e, struct isa_operand dst, struct isa_operand src);
+/* Adds exactly this instruction. */
+void emit_exactly(struct emitter *e, const struct isa_inst *inst);
+/* Sets or clears bits of cr0. */
+void emit_float_mode(struct emitter *e, uint32_t bits, bool sets);
+
+emit_label emit_new_label(struct emitter *e);
+void emit_place_label(struct emitter *e, emit_label label);
+void emit_branch(struct emitter *e, struct isa_inst inst, emit_label jip, emit_label uip);
+/* A move whose immediate becomes the bytes from one label to another. */
+void emit_distance(struct emitter *e, struct isa_operand dst, emit_label from, emit_label to);
+/* Fills in the labels. Fails if a branch does not reach. */
+bool emit_resolve_labels(struct emitter *e);
+
+/* emit_alu.c: emits a mov or a sel of any size. */
+void emit_copy(struct emitter *e, struct isa_inst copy);
+
+/* Each of these emits an IR instruction for the current range. */
+void emit_arithmetic(struct emitter *e, const struct ir_inst *inst); /* emit_alu.c */
+void emit_spill(struct emitter *e, const struct ir_inst *inst);      /* emit_send.c */
+void emit_fill(struct emitter *e, const struct ir_inst *inst);
+
+/* And these for all lanes. */
+void emit_send(struct emitter *e, const struct ir_inst *inst);
+void emit_lane_id(struct emitter *e, const struct ir_inst *inst); /* emit_lanes.c */
+void emit_shuffle(struct emitter *e, const struct ir_inst *inst);
+void emit_ballot(struct emitter *e, const struct ir_inst *inst);
+void emit_inst(struct emitter *e, const struct ir_inst *inst); /* emit.c: any but a call or a block's last */
+
+/* The temporaries that a send needs at the kernel's width. */
+unsigned emit_staging_registers(const struct ir_kernel *kernel, const struct ir_inst *send);
+void emit_end_of_thread(struct emitter *e);
+
+void emit_function(struct emitter *e, const struct ir_function *function); /* emit_flow.c */
+void emit_jump(struct emitter *e, emit_label target);
+
+static inline bool emits_goto(const struct ir_kernel *kernel)
+{
+    return kernel->part->has_goto && !(kernel->debug & DEBUG_NOGOTO);
+}
+
+#endif

@@ -1,0 +1,259 @@
+/* Chooses a message for each access, and says which of its operands must lie in consecutive registers.
+ *
+ *     store %a, %x, 7   ->   %y = mov 7;  send %a | %x, %y        (with split sends; else one run of three)
+ *     $x = load $a      ->   $x, 7 unused = send $a, 7 undefined  (a scalar message fills whole registers)
+ */
+#include "lower/messages.h"
+
+#include "ir/builder.h"
+#include "isa/descriptor.h"
+#include "isa/traits.h"
+#include "lower/emit.h"
+
+enum { REGISTER_DWORDS = ISA_REGISTER_SIZE / 4, MAX_BLOCK_DWORDS = 32, MAX_CHANNELS = 4, MAX_SOURCES = 8 };
+
+struct lowering {
+    struct ir_function *function;
+    const struct device_part *part;
+    uint32_t traits;
+    struct ir_inst *inst;
+    struct ir_builder b; /* before `inst` */
+};
+
+static struct ir_operand as_value(struct lowering *l, enum ir_file file, struct ir_operand x)
+{
+    bool is_plain = ir_is_value(x) && x.file == file && !x.part && !x.negate && !x.absolute;
+    return is_plain ? x : ir_copy(&l->b, file, x);
+}
+
+/* The first `first` sources become one payload and the next `second` another. The results are for the caller to set. */
+static struct ir_inst *add_send(struct lowering *l, enum message_form form, unsigned def_count,
+                                const struct ir_operand *srcs, unsigned src_count, unsigned first, unsigned second)
+{
+    struct ir_inst *send = ir_new_inst(l->function, IR_SEND, def_count, src_count);
+    for (unsigned i = 0; i < src_count; i++)
+        send->srcs[i] = i < first + second ? as_value(l, ir_lane_file(ir_read_size(srcs[i])), srcs[i]) : srcs[i];
+    send->line = l->inst->line;
+    send->send = (struct ir_send){.payload_sizes = {first, second}, .origin = l->inst->op, .form = form};
+    if (form == MESSAGE_SAMPLER || form == MESSAGE_TYPED)
+        send->send.image = l->inst->image;
+    else if (form == MESSAGE_FENCE || form == MESSAGE_BARRIER)
+        send->send.index = l->inst->index;
+    else
+        send->send.memory = l->inst->memory;
+    ir_insert(l->b.block, l->b.before, send);
+    return send;
+}
+
+static void take_results(struct lowering *l, struct ir_inst *send)
+{
+    for (unsigned i = 0; i < send->def_count; i++)
+        send->defs[i] = l->inst->defs[i];
+}
+
+/* Makes `def` a copy of a part of `x`. */
+static void define_as_part(struct lowering *l, struct ir_operand def, struct ir_operand x, enum ir_part part)
+{
+    x.part = part;
+    struct ir_inst *move = ir_emit(&l->b, IR_MOV, IR_32, 1, &x, 1);
+    move->defs[0] = def;
+    move->is_scalar = ir_is_uniform(def);
+}
+
+/* The data port leaves the bytes above a narrow element undefined. */
+static void clear_upper_bytes(struct lowering *l, struct ir_inst *send)
+{
+    struct ir_memory *memory = &send->send.memory;
+    if (memory->bytes >= 4 || memory->is_low_only)
+        return;
+    struct ir_operand def = send->defs[0];
+    send->defs[0] = ir_new_value(l->function, IR_32, def.file);
+    memory->is_low_only = true;
+    define_as_part(l, def, send->defs[0], memory->bytes == 1 ? IR_U8 : IR_U16);
+}
+
+static enum message_form form_of_access(const struct ir_memory *memory, unsigned count)
+{
+    return count == 1 && (memory->bytes < 4 || memory->alignment < 4) ? MESSAGE_BYTES : MESSAGE_DWORDS;
+}
+
+static struct ir_inst *add_access(struct lowering *l, enum message_form form, unsigned def_count,
+                                  const struct ir_operand *srcs, unsigned count)
+{
+    if (message_has_a32(l->part, l->inst->memory))
+        return add_send(l, form, def_count, srcs, count, 0, 0);
+    if (l->part->has_split_send)
+        return add_send(l, form, def_count, srcs, count, 1, count - 1);
+    if (message_has_a64(l->part, l->inst->memory))
+        return add_send(l, form, def_count, srcs, count, count == 1, 0);
+    return add_send(l, form, def_count, srcs, count, count, 0);
+}
+
+static struct ir_operand offset_address(struct lowering *l, struct ir_operand address, unsigned bytes)
+{
+    if (!bytes)
+        return address;
+    address = ir_is_value(address) ? address : ir_copy(&l->b, IR_FILE_UNIFORM, address);
+    if (ir_read_size(address) == IR_32)
+        return ir_binary_imm(&l->b, IR_IADD, address, bytes);
+    struct ir_operand low = address, high = address;
+    low.part = IR_DWORD;
+    high.part = IR_DWORD + 1;
+    low = ir_binary_imm(&l->b, IR_IADD, low, bytes);
+    struct ir_operand carry = ir_compare(&l->b, IR_UCMP, IR_LT, low, ir_imm32(bytes));
+    carry = ir_convert(&l->b, IR_MOV, IR_32, carry);
+    carry.negate = true;
+    return ir_pack(&l->b, low, ir_binary(&l->b, IR_IADD, high, carry));
+}
+
+/* Loads the `count` dwords from result `first` on. */
+static struct ir_inst *add_scalar_load(struct lowering *l, enum message_form form, unsigned first, unsigned count)
+{
+    struct ir_operand address = as_value(l, IR_FILE_UNIFORM, offset_address(l, l->inst->srcs[0], 4 * first));
+    bool is_block = form == MESSAGE_BLOCK || form == MESSAGE_HALF_BLOCK, is_wide = address.size == IR_64;
+    struct ir_operand payload[REGISTER_DWORDS];
+    for (unsigned i = 0; i < REGISTER_DWORDS; i++)
+        payload[i] = ir_undefined(IR_32);
+    payload[is_block && !is_wide ? 2 : 0] = address;
+
+    unsigned spacing = is_block ? 1 : REGISTER_DWORDS, size = REGISTER_DWORDS - is_wide;
+    unsigned def_count = form == MESSAGE_HALF_BLOCK ? REGISTER_DWORDS : count * spacing;
+    struct ir_inst *send = add_send(l, form, def_count, payload, size, 0, 0);
+    send->is_scalar = true;
+    send->send.payload_sizes[0] = size;
+    for (unsigned i = 0; i < def_count; i++)
+        send->defs[i] = i % spacing == 0 && i / spacing < count ? l->inst->defs[first + i / spacing]
+                                                                : ir_new_value(l->function, IR_32, IR_FILE_UNIFORM);
+    return send;
+}
+
+/* No message reads past the last dword, which may be the last of a surface or of a page. */
+static void lower_scalar_load(struct lowering *l)
+{
+    const struct ir_memory *memory = &l->inst->memory;
+    bool has_blocks = memory->space != IR_LOCAL && !message_has_a32(l->part, *memory);
+    l->b.infers_uniforms = true;
+    for (unsigned first = 0, count; first < l->inst->def_count; first += count) {
+        unsigned left = l->inst->def_count - first;
+        if (has_blocks && left >= MAX_CHANNELS) {
+            for (count = MAX_BLOCK_DWORDS; count > left;)
+                count /= 2;
+            add_scalar_load(l, count < REGISTER_DWORDS ? MESSAGE_HALF_BLOCK : MESSAGE_BLOCK, first, count);
+        } else {
+            count = left < MAX_CHANNELS ? left : MAX_CHANNELS;
+            clear_upper_bytes(l, add_scalar_load(l, form_of_access(memory, l->inst->def_count), first, count));
+        }
+    }
+}
+
+static void lower_load(struct lowering *l)
+{
+    struct ir_inst *load = l->inst;
+    struct ir_inst *send =
+        add_access(l, form_of_access(&load->memory, load->def_count), load->def_count, load->srcs, 1);
+    take_results(l, send);
+    clear_upper_bytes(l, send);
+}
+
+static enum message_form form_of_atomic(const struct ir_inst *atomic)
+{
+    enum ir_atomic operation = atomic->memory.atomic;
+    struct ir_operand operand = atomic->srcs[1];
+    if ((operation != IR_ATOMIC_ADD && operation != IR_ATOMIC_SUB) || !ir_is_immediate(operand))
+        return MESSAGE_ATOMIC;
+    uint32_t step = operation == IR_ATOMIC_ADD ? operand.bits : -operand.bits;
+    return step == 1 ? MESSAGE_INCREMENT : step == UINT32_MAX ? MESSAGE_DECREMENT : MESSAGE_ATOMIC;
+}
+
+static void lower_wide_atomic(struct lowering *l)
+{
+    struct ir_inst *atomic = l->inst;
+    if (!message_has_a64(l->part, atomic->memory))
+        ir_fail(l->function->kernel, "this GPU has 64-bit atomics only on global memory, by a 64-bit address");
+    struct ir_operand srcs[3] = {atomic->srcs[0]};
+    unsigned count = 1;
+    for (unsigned i = 1; i < atomic->src_count; i += 2)
+        srcs[count++] = ir_pack(&l->b, atomic->srcs[i], atomic->srcs[i + 1]);
+    struct ir_inst *send = add_access(l, MESSAGE_ATOMIC, atomic->def_count / 2, srcs, count);
+    if (send->def_count)
+        send->defs[0] = ir_new_value(l->function, IR_64, IR_FILE_WIDE);
+    for (unsigned i = 0; i < atomic->def_count; i++)
+        define_as_part(l, atomic->defs[i], send->defs[0], IR_DWORD + i);
+}
+
+static void lower_atomic(struct lowering *l)
+{
+    struct ir_inst *atomic = l->inst;
+    if (atomic->memory.bytes == 8) {
+        lower_wide_atomic(l);
+        return;
+    }
+    enum message_form form = form_of_atomic(atomic);
+    take_results(l,
+                 add_access(l, form, atomic->def_count, atomic->srcs, form == MESSAGE_ATOMIC ? atomic->src_count : 1));
+}
+
+static unsigned used_channels(const struct ir_inst *inst)
+{
+    return inst->image.channels ? 32 - __builtin_clz(inst->image.channels) : MAX_CHANNELS;
+}
+
+/* A channel past the last one that is used stays defined, in case a dead instruction names it. */
+static void take_channels(struct lowering *l, struct ir_inst *send)
+{
+    take_results(l, send);
+    for (unsigned i = send->def_count; i < l->inst->def_count; i++)
+        define_as_part(l, l->inst->defs[i], ir_undefined(IR_32), IR_WHOLE);
+}
+
+static void lower_sampling(struct lowering *l)
+{
+    struct ir_inst *inst = l->inst;
+    struct ir_operand srcs[MAX_SOURCES];
+    bool has_lod_zero = l->traits & ISA_HAS_LOD_ZERO;
+    unsigned count = 0, level_position = inst->op == IR_IMAGE_FETCH;
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        if (i == level_position && !has_lod_zero)
+            srcs[count++] = ir_imm32(0);
+        srcs[count++] = inst->srcs[i];
+    }
+    bool has_header = inst->op == IR_IMAGE_SAMPLE && inst->image.sampler >= ISA_SAMPLERS_PER_POINTER;
+    unsigned first = has_header ? 0 : l->part->has_split_send ? 1 : count, second = first == 1 ? count - 1 : 0;
+    take_channels(
+        l, add_send(l, MESSAGE_SAMPLER, has_lod_zero ? used_channels(inst) : MAX_CHANNELS, srcs, count, first, second));
+}
+
+static void lower_inst(struct lowering *l)
+{
+    struct ir_inst *inst = l->inst;
+    switch (inst->op) {
+    case IR_LOAD: (inst->is_scalar ? lower_scalar_load : lower_load)(l); break;
+    case IR_STORE:
+        add_access(l, form_of_access(&inst->memory, inst->src_count - 1), 0, inst->srcs, inst->src_count);
+        break;
+    case IR_ATOMIC: lower_atomic(l); break;
+    case IR_IMAGE_SAMPLE:
+    case IR_IMAGE_FETCH: lower_sampling(l); break;
+    case IR_IMAGE_LOAD:
+        take_channels(l, add_send(l, MESSAGE_TYPED, used_channels(inst), inst->srcs, inst->src_count, 0, 0));
+        break;
+    case IR_IMAGE_STORE: add_send(l, MESSAGE_TYPED, 0, inst->srcs, inst->src_count, 0, 0); break;
+    case IR_FENCE: add_send(l, MESSAGE_FENCE, 0, NULL, 0, 0, 0); break;
+    case IR_BARRIER: add_send(l, MESSAGE_BARRIER, 0, NULL, 0, 0, 0); break;
+    default: return;
+    }
+    ir_remove(inst);
+}
+
+void lower_messages(struct ir_function *function)
+{
+    const struct device_part *part = function->kernel->part;
+    struct lowering l = {.function = function, .part = part, .traits = isa_traits(part)};
+    ir_for_each_block(block, function) {
+        ir_for_each_inst(inst, block) {
+            l.inst = inst;
+            l.b = ir_before(inst);
+            lower_inst(&l);
+        }
+    }
+}
