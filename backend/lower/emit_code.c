@@ -38,7 +38,7 @@ static enum isa_type part_type(enum ir_part part, enum isa_type whole, unsigned 
 struct isa_operand emit_operand(const struct emitter *e, struct ir_operand operand, enum isa_type type)
 {
     if (operand.kind == IR_IMMEDIATE)
-        return isa_immediate(type, operand.size == IR_BOOL ? (uint32_t)-operand.bits : operand.bits);
+        return isa_immediate(type, operand.size == IR_BOOL && operand.bits ? UINT32_MAX : operand.bits);
     if (operand.kind == IR_UNDEFINED)
         return isa_grf(0, type, 0);
 
