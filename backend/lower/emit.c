@@ -12,7 +12,7 @@ struct survey {
     unsigned temporaries;
     struct emit_function *functions;
     uint32_t float_modes;
-    bool has_barrier, has_local_memory, has_branches, has_loops;
+    bool has_barrier, has_local_memory, has_branches;
 };
 
 static void survey_float_modes(struct survey *survey, const struct ir_inst *inst, uint32_t traits)
@@ -51,8 +51,6 @@ static struct survey survey_kernel(const struct ir_kernel *kernel)
     ir_for_each_function(function, kernel) {
         ir_for_each_block(block, function) {
             survey.has_branches |= block->successors[1] != NULL;
-            for (unsigned i = 0; i < 2 && block->successors[i]; i++)
-                survey.has_loops |= block->successors[i]->index <= block->index;
             ir_for_each_inst(inst, block) {
                 survey_float_modes(&survey, inst, traits);
                 survey_inst(&survey, kernel, inst);
@@ -168,8 +166,7 @@ static bool emit_code(struct ir_kernel *kernel, const struct survey *survey, boo
 void emit_kernel(struct ir_kernel *kernel)
 {
     struct survey survey = survey_kernel(kernel);
-    if (!survey.has_loops && kernel->functions.count == 1)
-        kernel->record.flags |= BINARY_KERNEL_LOOP_FREE;
+
     if (!emit_code(kernel, &survey, false) && !emit_code(kernel, &survey, true))
         ir_fail(kernel, "internal error: a branch does not reach its target");
 }

@@ -335,6 +335,20 @@ static void emit_ternary(struct emitter *e, const struct ir_inst *inst)
     }
 }
 
+/* cmp always writes a flag. Where the IR gives it none, it takes one that is dead, or keeps f0 in a0 meanwhile. */
+static void emit_unflagged_compare(struct emitter *e, const struct ir_inst *inst, struct isa_inst compare)
+{
+    unsigned spare = __builtin_ctz(~inst->mark), count = e->width == 32 ? 2 : 4;
+    struct isa_operand flag = isa_flag(0, ISA_UD), saved = isa_arf(ISA_ADDRESS, ISA_UD);
+    if (spare < count)
+        compare.flag = emit_flag(e, spare);
+    else
+        emit_unmasked(e, 1, unary(ISA_MOV, saved, flag));
+    emit(e, compare);
+    if (spare >= count)
+        emit_unmasked(e, 1, unary(ISA_MOV, flag, saved));
+}
+
 /* A comparison writes as many bits as its sources have. */
 static void emit_compare(struct emitter *e, const struct ir_inst *inst)
 {
@@ -342,13 +356,12 @@ static void emit_compare(struct emitter *e, const struct ir_inst *inst)
     struct isa_operand a = source(e, inst, 0, type, false), b = source(e, inst, 1, type, false);
     struct isa_inst compare = binary(ISA_CMP, result(e, inst, type), a, b);
     compare.condition = conditions[inst->condition];
-    if (!inst->def_count || isa_size(compare.dst) == 4) {
-        finish(e, inst, compare);
-        return;
-    }
-    compare.dst = emit_temporary(e, 0, type, type == ISA_DF ? 8 : 4);
-    finish(e, inst, compare);
-    emit_move(e, result(e, inst, ISA_D), isa_subscript(compare.dst, type == ISA_DF ? ISA_D : ISA_W, 0));
+    bool is_resized = inst->def_count && isa_size(compare.dst) != 4;
+    if (is_resized)
+        compare.dst = emit_temporary(e, 0, type, type == ISA_DF ? 8 : 4);
+    (inst->writes_flag ? finish : emit_unflagged_compare)(e, inst, compare);
+    if (is_resized)
+        emit_move(e, result(e, inst, ISA_D), isa_subscript(compare.dst, type == ISA_DF ? ISA_D : ISA_W, 0));
 }
 
 static void emit_converting_move(struct emitter *e, const struct ir_inst *inst, struct isa_inst move)

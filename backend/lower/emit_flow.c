@@ -378,6 +378,19 @@ static void end_block(struct flow *f, const struct ir_block *block)
     (!plan->parks ? leave_by_jumps : f->has_goto ? leave_by_gotos : leave_by_next_blocks)(f, block, exits);
 }
 
+/* Leaves in each instruction's `mark` a bit for each flag that is read after it. */
+static void mark_live_flags(const struct ir_block *block)
+{
+    uint32_t live = 0;
+    ir_for_each_inst_reverse(inst, block) {
+        inst->mark = live;
+        if (inst->predicate)
+            live |= 1u << inst->flag;
+        else if (inst->writes_flag)
+            live &= ~(1u << inst->flag);
+    }
+}
+
 void emit_function(struct emitter *e, const struct ir_function *function)
 {
     struct flow f = {.e = e,
@@ -392,6 +405,7 @@ void emit_function(struct emitter *e, const struct ir_function *function)
 
     emit_place_label(e, e->functions[function->index].entry);
     ir_for_each_block(block, function) {
+        mark_live_flags(block);
         begin_block(&f, block->index);
         for (const struct ir_inst *inst = block->first; inst != block->last; inst = inst->next) {
             if (e->is_far && f.guard_end && e->kernel->code.count - f.guard_start > MAX_GUARDED_BYTES)
