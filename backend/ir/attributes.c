@@ -20,7 +20,8 @@ const struct ir_attribute ir_attributes[] = {
 
     FIELD(SEND, ir_inst, send.origin, CHOICE, [IR_LOAD] = "load", [IR_STORE] = "store", [IR_ATOMIC] = "atomic",
           [IR_FENCE] = "fence", [IR_BARRIER] = "barrier", [IR_IMAGE_SAMPLE] = "image_sample",
-          [IR_IMAGE_FETCH] = "image_fetch", [IR_IMAGE_LOAD] = "image_load", [IR_IMAGE_STORE] = "image_store"),
+          [IR_IMAGE_FETCH] = "image_fetch", [IR_IMAGE_LOAD] = "image_load", [IR_IMAGE_STORE] = "image_store",
+          [IR_IMAGE_BLOCK_LOAD] = "image_block_load", [IR_IMAGE_BLOCK_STORE] = "image_block_store"),
     FIELD(SEND, ir_inst, send.payload_sizes[0], NUMBER, "first"),
     FIELD(SEND, ir_inst, send.payload_sizes[1], NUMBER, "second"),
     FIELD(SEND, ir_inst, send.form, NUMBER, "form"),
@@ -51,6 +52,7 @@ const struct ir_attribute ir_attributes[] = {
     FIELD(IMAGE, ir_image, surface, NUMBER, "index"),
     FIELD(IMAGE, ir_image, sampler, NUMBER, "sampler"),
     FIELD(IMAGE, ir_image, channels, NUMBER, "channels"),
+    FIELD(IMAGE, ir_image, element_bytes, NUMBER, "bytes"),
 };
 /* clang-format on */
 
@@ -71,6 +73,8 @@ static enum group group_of(enum ir_op op)
     case IR_IMAGE_SAMPLE:
     case IR_IMAGE_FETCH:
     case IR_IMAGE_LOAD:
+    case IR_IMAGE_BLOCK_LOAD:
+    case IR_IMAGE_BLOCK_STORE:
     case IR_IMAGE_STORE: return IMAGE;
     default: return INDEX;
     }

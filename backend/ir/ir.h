@@ -141,9 +141,12 @@ struct ir_memory {
     bool is_low_only;  /* a narrow load whose users ignore the bits above it, which may then hold anything */
 };
 
+/* A block is 1 to 8 rows of raw bytes, from byte x of row y as lane 0 has them. Lane i has element i of each row, in
+ * the low bits of a 32-bit value whose other bits mean nothing. All lanes are active. */
 struct ir_image {
     uint8_t surface, sampler; /* indices in the kernel's tables */
     uint8_t channels;         /* a bit for each result that is used */
+    uint8_t element_bytes;    /* of a block: 2 or 4 */
 };
 
 /* A message. The first `payload_sizes[0]` sources occupy consecutive registers of one file, as do the next

@@ -103,6 +103,8 @@
     X(IMAGE_FETCH, image_fetch, ANY, 4, SIGNED, READS)  /* the same with whole numbers and no sampler */ \
     X(IMAGE_LOAD, image_load, ANY, 4, SIGNED, READS)    /* through the data port, so it sees earlier writes */ \
     X(IMAGE_STORE, image_store, ANY, 0, BITS, WRITES)   /* coordinates, then four channels */ \
+    X(IMAGE_BLOCK_LOAD, image_block_load, 2, ANY, BITS, READS | VARIES | CONVERGES) /* see ir_image */ \
+    X(IMAGE_BLOCK_STORE, image_block_store, ANY, 0, BITS, WRITES | CONVERGES)       /* x, y, then the rows */ \
     \
     X(SHUFFLE, shuffle, 2, 1, BITS, CONVERGES)     /* 32 bits: a as the active lane b sees it */ \
     X(BALLOT, ballot, 1, 1, BITS, CONVERGES)       /* a bit for each active lane in which the boolean holds */ \

@@ -57,4 +57,10 @@ enum image_fact { IMAGE_WIDTH, IMAGE_HEIGHT, IMAGE_DEPTH, IMAGE_ARRAY_SIZE, IMAG
 #define GEN_IMAGE_STORE(Image, Coordinate, tag) \
     void __gen_image_store(Image, Coordinate, uint4) GEN_ACTS("__gen_image_store." tag);
 
+/* A block's corner is in bytes and rows. Rows is a ushort or a uint, or a vector of them. */
+#define GEN_IMAGE_BLOCK_LOAD(Image, Rows, tag) \
+    Rows __gen_image_block_load_##Rows(Image, int2) GEN_ACTS("__gen_image_block_load." tag #Rows);
+#define GEN_IMAGE_BLOCK_STORE(Image, Rows, tag) \
+    void __gen_image_block_store(Image, int2, Rows) GEN_ACTS("__gen_image_block_store." tag #Rows);
+
 #endif

@@ -4,7 +4,7 @@
 
 #define SAMPLER_INITIALIZER "__translate_sampler_initializer"
 
-enum { CHANNELS = 4, MAX_COORDINATES = 3 };
+enum { CHANNELS = 4, MAX_COORDINATES = 3, MAX_BLOCK_ROWS = 8 };
 
 /* A call, with the handles among its first arguments. */
 struct use {
@@ -61,7 +61,7 @@ static struct ir_operand *answer(struct importer *im, const struct use *use)
 
 static struct ir_operand *emit_message(struct importer *im, const struct use *use)
 {
-    struct ir_operand srcs[MAX_COORDINATES + CHANNELS];
+    struct ir_operand srcs[MAX_COORDINATES + MAX_BLOCK_ROWS];
     unsigned count = 0;
     for (unsigned i = 1 + use->has_sampler; i < LLVMGetNumArgOperands(use->call); i++) {
         const struct ir_operand *row = operand_of(im, use->call, i);
@@ -69,9 +69,16 @@ static struct ir_operand *emit_message(struct importer *im, const struct use *us
              j < element_count(LLVMTypeOf(LLVMGetOperand(use->call, i))) && count < sizeof srcs / sizeof *srcs; j++)
             srcs[count++] = row[j];
     }
-    bool writes = use->op == IR_IMAGE_STORE, is_sampled = use->op == IR_IMAGE_SAMPLE || use->op == IR_IMAGE_FETCH;
-    struct ir_inst *inst = ir_emit(&im->b, use->op, IR_32, writes ? 0 : CHANNELS, srcs, count);
-    inst->image.channels = (1 << CHANNELS) - 1;
+    LLVMTypeRef result = LLVMTypeOf(use->call);
+    bool writes = LLVMGetTypeKind(result) == LLVMVoidTypeKind;
+    bool is_sampled = use->op == IR_IMAGE_SAMPLE || use->op == IR_IMAGE_FETCH;
+    struct ir_inst *inst = ir_emit(&im->b, use->op, IR_32, writes ? 0 : element_count(result), srcs, count);
+    if (use->op == IR_IMAGE_BLOCK_LOAD || use->op == IR_IMAGE_BLOCK_STORE) {
+        LLVMTypeRef rows = writes ? LLVMTypeOf(LLVMGetOperand(use->call, 2)) : result;
+        inst->image.element_bytes = LLVMGetIntTypeWidth(element_count(rows) > 1 ? LLVMGetElementType(rows) : rows) / 8;
+    } else {
+        inst->image.channels = (1 << CHANNELS) - 1;
+    }
     inst->image.surface = ir_use_surface(im->kernel, use->handles[0].bits,
                                          is_sampled ? BINARY_SURFACE_SAMPLED_IMAGE : BINARY_SURFACE_STORAGE_IMAGE,
                                          writes ? BINARY_ACCESS_WRITE : BINARY_ACCESS_READ);
@@ -133,8 +140,14 @@ ELEMENTWISE(import_sampler_literal)
 }
 
 const struct intrinsic image_intrinsics[] = {
-    {"__gen_image_sample", import_image, IR_IMAGE_SAMPLE}, {"__gen_image_fetch", import_image, IR_IMAGE_FETCH},
-    {"__gen_image_load", import_image, IR_IMAGE_LOAD},     {"__gen_image_store", import_image, IR_IMAGE_STORE},
-    {"__gen_image_info", import_image, IR_PARAM},          {"__gen_sampler_bits", import_sampler_bits, IR_PARAM},
-    {SAMPLER_INITIALIZER, import_sampler_literal, 0},      {0},
+    {"__gen_image_sample", import_image, IR_IMAGE_SAMPLE},
+    {"__gen_image_fetch", import_image, IR_IMAGE_FETCH},
+    {"__gen_image_load", import_image, IR_IMAGE_LOAD},
+    {"__gen_image_store", import_image, IR_IMAGE_STORE},
+    {"__gen_image_block_load", import_image, IR_IMAGE_BLOCK_LOAD},
+    {"__gen_image_block_store", import_image, IR_IMAGE_BLOCK_STORE},
+    {"__gen_image_info", import_image, IR_PARAM},
+    {"__gen_sampler_bits", import_sampler_bits, IR_PARAM},
+    {SAMPLER_INITIALIZER, import_sampler_literal, 0},
+    {0},
 };
