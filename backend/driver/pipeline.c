@@ -1,0 +1,131 @@
+/* The passes, in order. docs/ir.md says what holds between the stages. */
+#include "driver/pipeline.h"
+
+#include "ir/analysis.h"
+#include "ir/text.h"
+#include "lower/emit.h"
+#include "lower/lower.h"
+#include "opt/opt.h"
+#include "ra/ra.h"
+#include "sched/sched.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+struct pipeline {
+    struct ir_kernel *kernel;
+    FILE *dump;
+    bool is_ssa;
+    double lap_start;
+    const char *last_text;
+};
+
+static double milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+}
+
+static void dump_if_changed(struct pipeline *p, const char *pass)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        ir_fail(p->kernel, "the compiler ran out of memory");
+    ir_print_kernel(out, p->kernel, p->is_ssa ? 0 : IR_PRINT_REGISTERS);
+    fclose(out);
+    if (!p->last_text || strcmp(text, p->last_text) != 0) {
+        fprintf(p->dump, "# after %s\n%s", pass, text);
+        p->last_text = arena_printf(p->kernel->arena, "%s", text);
+    }
+    free(text);
+}
+
+static void end_pass(struct pipeline *p, const char *pass)
+{
+    struct ir_kernel *kernel = p->kernel;
+    if (kernel->debug & DEBUG_TIME)
+        fprintf(p->dump, "%9.3f ms  %s: %s\n", milliseconds() - p->lap_start, kernel->name, pass);
+    if (kernel->debug & DEBUG_IR)
+        dump_if_changed(p, pass);
+    if (kernel->debug & DEBUG_VALIDATE && p->is_ssa)
+        ir_for_each_function(function, kernel)
+            ir_validate(function, arena_printf(kernel->arena, "after %s", pass));
+    arena_free(arena_temporary(kernel->arena));
+    if (kernel->debug & DEBUG_TIME)
+        p->lap_start = milliseconds();
+}
+
+static void run_on_functions(struct pipeline *p, void (*pass)(struct ir_function *), const char *name)
+{
+    ir_for_each_function(function, p->kernel)
+        pass(function);
+    end_pass(p, name);
+}
+
+#define RUN(pass) run_on_functions(p, pass, #pass)
+#define RUN_ON_KERNEL(pass) (pass(p->kernel), end_pass(p, #pass))
+#define OPTIMIZE(pass) (p->kernel->optimize ? RUN(pass) : (void)0)
+
+static void optimize(struct pipeline *p)
+{
+    RUN(ir_order_blocks);
+    RUN(lower_pointers);
+    RUN(lower_constant_divisions);
+    RUN(opt_remove_dead_code);
+    RUN(lower_int64);
+    OPTIMIZE(opt_simplify);
+    RUN(lower_private_memory);
+    RUN(lower_arithmetic);
+    OPTIMIZE(opt_simplify);
+}
+
+static void select_instructions(struct pipeline *p)
+{
+    RUN(opt_remove_dead_code);
+    RUN(ir_analyze_uniformity);
+    RUN_ON_KERNEL(lower_payload);
+    RUN(lower_modifiers);
+    RUN(opt_remove_dead_code);
+    RUN(lower_immediates);
+    RUN(lower_messages);
+    RUN_ON_KERNEL(finish_params);
+}
+
+static void allocate(struct pipeline *p)
+{
+    struct ir_kernel *kernel = p->kernel;
+    OPTIMIZE(sched_reduce_pressure);
+    kernel->record.width = ra_choose_width(kernel);
+    RUN_ON_KERNEL(lower_width);
+    kernel->partition.emitter_registers = emit_reserved_registers(kernel);
+    RUN(ir_split_critical_edges);
+    OPTIMIZE(sched_before_allocation);
+    RUN(assign_flags);
+    p->is_ssa = false;
+    RUN_ON_KERNEL(ra_allocate);
+    OPTIMIZE(sched_after_allocation);
+}
+
+static void emit(struct pipeline *p)
+{
+    RUN(ir_remove_empty_blocks);
+    RUN(ir_plan_branches);
+    RUN(widen_branch_flags);
+    RUN_ON_KERNEL(emit_kernel);
+    if (p->kernel->functions.count == 1 && !p->kernel->functions.items[0]->loops.count)
+        p->kernel->record.flags |= BINARY_KERNEL_LOOP_FREE;
+}
+
+void pipeline_run(struct ir_kernel *kernel, FILE *dump)
+{
+    struct pipeline p = {kernel, dump, .is_ssa = true, .lap_start = kernel->debug & DEBUG_TIME ? milliseconds() : 0};
+    kernel->optimize &= !(kernel->debug & DEBUG_NOOPT);
+    optimize(&p);
+    select_instructions(&p);
+    allocate(&p);
+    emit(&p);
+}
