@@ -8,6 +8,7 @@
 
 enum {
     UNIFORM_SHARE = 12, /* registers that uniform values may have although per-lane ones spill */
+    UNIFORM_ROOM = 12,  /* spare registers that they may be spread over */
     CALLEE_SLACK = 2,   /* slots beyond its demand in which a callee can lay out payloads */
 };
 
@@ -63,9 +64,13 @@ static void allocate_uniforms(struct ir_kernel *kernel, struct ir_pressure deman
     int registers = larger(available - lane_registers(kernel, demand), UNIFORM_SHARE);
     registers =
         kernel->debug & DEBUG_SPILL ? 1 : larger(smaller(registers, available - lane_registers(kernel, least)), 1);
-    int used = 0;
+    int needed = (demand.of[IR_FILE_UNIFORM] + IR_REGISTER_DWORDS - 1) / IR_REGISTER_DWORDS, used = 0;
+    int spare = available - lane_registers(kernel, demand) - needed;
+    int roomy = smaller(needed + larger(smaller(spare / 2, UNIFORM_ROOM), 0), registers);
     ir_for_each_function(function, kernel) {
-        unsigned own = ra_assign_uniforms(function, (unsigned)registers * IR_REGISTER_DWORDS);
+        bool is_callee = function != ARRAY_LAST(kernel->functions);
+        unsigned own =
+            ra_assign_uniforms(function, (unsigned)registers * IR_REGISTER_DWORDS, is_callee ? 0 : (unsigned)roomy);
         include_callees(function, IR_FILE_UNIFORM, own);
         used = larger(used, ((int)own + IR_REGISTER_DWORDS - 1) / IR_REGISTER_DWORDS);
     }

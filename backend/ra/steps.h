@@ -80,8 +80,9 @@ struct ir_pressure ra_measure_demand(const struct ir_kernel *kernel);
 
 /* uniform.c, spill.c, scratch.c, assign.c and check.c, in the order in which they run. */
 
-/* Gives uniform values their dwords, within `capacity` unless one instruction needs more. Returns how many it took. */
-unsigned ra_assign_uniforms(struct ir_function *function, unsigned capacity);
+/* Gives uniform values their dwords, within `capacity` unless one instruction needs more. It may spread them
+ * over the first `roomy_registers`. Returns how many dwords it took. */
+unsigned ra_assign_uniforms(struct ir_function *function, unsigned capacity, unsigned roomy_registers);
 
 /* Adds spills and fills until no instruction needs more than `limit` slots of the file. */
 void ra_spill(struct ir_function *function, enum ir_file file, unsigned limit, const struct ir_pressure *callees);

@@ -2,10 +2,15 @@
  *
  * Once lanes have parted, an edge may be taken by some of them, by none, or alongside another, so no move on an edge
  * can put a uniform value right. Each variable therefore keeps one place for life. When the file is full, the variables
- * that are used least for their length go to scratch, or are computed again at each use, and the scan starts over. */
+ * that are used least for their length go to scratch, or are computed again at each use, and the scan starts over.
+ *
+ * The hardware tracks dependences by whole registers, so neighbours make each other wait. Where there is room, short
+ * lives therefore get a register to themselves, and nothing is put beside a reply that is still on its way. */
 #include "ra/variables.h"
 
 #include <math.h>
+
+enum { SHORT_LIFE = 128 }; /* positions */
 
 struct fate {
     const struct ir_inst *definition; /* the last one that is no copy within the variable */
@@ -17,7 +22,9 @@ struct fate {
 struct scan {
     struct ra_variables variables;
     struct fate *fates; /* by variable */
-    unsigned capacity;
+    unsigned capacity, roomy_registers;
+    unsigned rotor;
+    uint32_t awaited_until[IR_REGISTER_COUNT];
     bool has_spilled;
 };
 
@@ -128,17 +135,58 @@ static int make_room(struct scan *s, struct ra_variable *first, unsigned units, 
     return make_room(s, first, units, alignment);
 }
 
+static bool is_quiet(const struct scan *s, unsigned slot, unsigned units)
+{
+    for (unsigned dword = slot; dword < slot + units; dword += IR_REGISTER_DWORDS)
+        if (s->awaited_until[dword / IR_REGISTER_DWORDS] > s->variables.now)
+            return false;
+    return true;
+}
+
+static bool has_register_alone(struct scan *s, struct ra_variable *variable, unsigned first_dword)
+{
+    for (unsigned dword = first_dword; dword < first_dword + IR_REGISTER_DWORDS; dword++)
+        if (ra_free_until(&s->variables, variable, dword) != RA_NEVER)
+            return false;
+    return true;
+}
+
+static int find_place_apart(struct scan *s, struct ra_variable *first, unsigned units)
+{
+    for (unsigned tried = 0; tried < s->roomy_registers; tried++) {
+        s->rotor = (s->rotor + 1) % s->roomy_registers;
+        unsigned slot = s->rotor * IR_REGISTER_DWORDS;
+        if (slot + units <= s->roomy_registers * IR_REGISTER_DWORDS && is_quiet(s, slot, units) &&
+            fits(s, first, slot) && (first->is_in_run || has_register_alone(s, first, slot)))
+            return (int)slot;
+    }
+    return RA_NO_SLOT;
+}
+
+static int find_place(struct scan *s, struct ra_variable *first, unsigned units, unsigned alignment)
+{
+    bool is_short = first->is_in_run || ra_end(first) - ra_start(first) < SHORT_LIFE;
+    int apart = is_short ? find_place_apart(s, first, units) : RA_NO_SLOT;
+    if (apart != RA_NO_SLOT)
+        return apart;
+    for (unsigned slot = 0; slot + units <= s->roomy_registers * IR_REGISTER_DWORDS; slot += alignment)
+        if (is_quiet(s, slot, units) && fits(s, first, slot))
+            return (int)slot;
+    for (unsigned slot = 0; slot + units <= s->capacity; slot += alignment)
+        if (fits(s, first, slot))
+            return (int)slot;
+    return make_room(s, first, units, alignment);
+}
+
 static void place_chain(struct scan *s, struct ra_variable *first)
 {
-    unsigned alignment = first->is_in_run ? IR_REGISTER_DWORDS : first->units, units = ra_chain_units(first);
-    int slot = 0;
-    while (slot + units <= s->capacity && !fits(s, first, (unsigned)slot))
-        slot += (int)alignment;
-    if (slot + units > s->capacity)
-        slot = make_room(s, first, units, alignment);
+    int slot = find_place(s, first, ra_chain_units(first), first->is_in_run ? IR_REGISTER_DWORDS : first->units);
     for (struct ra_variable *member = first; member && slot != RA_NO_SLOT; member = member->right) {
         if (!s->fates[member->index].is_spilled)
             ra_book(&s->variables, member, slot);
+        uint32_t *awaited = &s->awaited_until[slot / IR_REGISTER_DWORDS];
+        if (first->is_in_run && member->ranges.items[0].end > *awaited)
+            *awaited = member->ranges.items[0].end;
         slot += member->units;
     }
 }
@@ -181,11 +229,13 @@ static void rewrite_spilled(struct scan *s, struct ir_inst *inst)
     }
 }
 
-unsigned ra_assign_uniforms(struct ir_function *function, unsigned capacity)
+unsigned ra_assign_uniforms(struct ir_function *function, unsigned capacity, unsigned roomy_registers)
 {
     uint32_t first_temporary = function->value_count;
     for (;;) {
-        struct scan s = {.variables = ra_find_variables(function, IR_FILE_UNIFORM), .capacity = capacity};
+        struct scan s = {.variables = ra_find_variables(function, IR_FILE_UNIFORM),
+                         .capacity = capacity,
+                         .roomy_registers = roomy_registers};
         find_fates(&s, first_temporary);
         for (uint32_t i = 0; i < s.variables.all.count; i++) {
             struct ra_variable *variable = s.variables.all.items[i];
