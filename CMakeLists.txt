@@ -25,6 +25,6 @@ add_compile_definitions(_GNU_SOURCE CRULLER_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra
                     "$<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes;-Wstrict-prototypes>")
 
-foreach(folder include backend tools kernels src sim examples benchmark utests)
+foreach(folder include backend tools kernels src sim examples benchmark utests packaging)
   add_subdirectory(${folder})
 endforeach()

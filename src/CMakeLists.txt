@@ -8,7 +8,6 @@ target_include_directories(cruller-runtime PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${
 target_link_libraries(cruller-runtime PUBLIC cruller-common cruller-kernels PkgConfig::DRM_INTEL Threads::Threads m)
 
 # The runtime finds the compiler from its own location: in the build tree, or where the two are installed.
-set(CRULLER_PRIVATE_LIBDIR ${CMAKE_INSTALL_LIBDIR}/cruller CACHE INTERNAL "Where libcl.so is installed")
 file(RELATIVE_PATH installed_bindir ${CMAKE_INSTALL_FULL_LIBDIR}/cruller ${CMAKE_INSTALL_FULL_BINDIR})
 target_compile_definitions(cruller-runtime PUBLIC CRULLER_INSTALLED_BINDIR="${installed_bindir}")
 

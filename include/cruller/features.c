@@ -11,6 +11,13 @@ static bool has_fp64(const struct device_part *part)
 static const struct feature features[] = {
     {"cl_khr_icd", FEATURE_EXTENSION, 1, 0, 0, NULL},
     {"cl_khr_extended_versioning", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_create_command_queue", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_device_uuid", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_pci_bus_info", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_suggested_local_work_size", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_external_memory", FEATURE_EXTENSION, 1, 0, 1, NULL},
+    {"cl_khr_external_memory_dma_buf", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_intel_va_api_media_sharing", FEATURE_EXTENSION, 1, 0, 0, NULL},
     {"cl_khr_byte_addressable_store", FEATURE_EXTENSION, 1, 0, 0, NULL},
     {"cl_khr_global_int32_base_atomics", FEATURE_EXTENSION, 1, 0, 0, NULL},
     {"cl_khr_global_int32_extended_atomics", FEATURE_EXTENSION, 1, 0, 0, NULL},

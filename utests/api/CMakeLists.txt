@@ -1,4 +1,5 @@
 find_package(OpenCL REQUIRED)
+pkg_check_modules(SHARING REQUIRED IMPORTED_TARGET libva-drm libdrm_intel)
 
 # The workloads with their inputs and host references. They need only the public API, so benchmarks use them too.
 file(GLOB sources CONFIGURE_DEPENDS workloads/*.c)
@@ -12,7 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c ../language/*.c ../engine/*.c)
 add_executable(utests ${sources})
 target_compile_definitions(utests PRIVATE UTESTS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                           UTESTS_BINARY_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(utests PRIVATE test-support workloads Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(utests PRIVATE test-support workloads PkgConfig::SHARING Threads::Threads ${CMAKE_DL_LIBS})
 
 # add_driver_test(NAME PART COMMAND...) runs a command on Cruller under the strict simulator, with no program cache.
 function(add_driver_test name part)
