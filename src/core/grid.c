@@ -94,7 +94,11 @@ static void search_divisors(struct range *range, unsigned width, size_t most)
     for (size_t x = MIN(range->global[0], most); x; x--) {
         if (range->global[0] % x)
             continue;
-        size_t y = largest_divisor(range->global[1], most / x), z = largest_divisor(range->global[2], most / x / y);
+        size_t y = largest_even_divisor(range->global[1], (size_t)1 << (31 - __builtin_clz(most / x))), z = 1;
+        if (idle_lanes(x * y, width)) {
+            y = largest_divisor(range->global[1], most / x);
+            z = largest_divisor(range->global[2], most / x / y);
+        }
         size_t size = x * y * z;
         if (!best_size || idle_lanes(size, width) * best_size < idle_lanes(best_size, width) * size) {
             best_size = size;
