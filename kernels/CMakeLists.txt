@@ -1,5 +1,5 @@
 # The driver's own kernels, compiled for every part and linked into it as an array.
-set(parts)
+set(parts ivb byt hsw bdw chv skl bxt kbl glk cfl icl ehl)
 
 foreach(part ${parts})
   add_custom_command(OUTPUT ${part}.bin
