@@ -9,6 +9,8 @@ enum data_message {
     ATOMIC,
     TYPED_READ,
     TYPED_WRITE,
+    MEDIA_READ,
+    MEDIA_WRITE,
     FENCE,
     RENDER_CACHE_FENCE,
     A64_BLOCK_READ,
@@ -34,6 +36,8 @@ static const struct data_message_info {
     [ATOMIC] = {"atomic", {{ISA_UNIT_DATA1, 2}, {ISA_UNIT_DATA, 6}}},
     [TYPED_READ] = {"typed read", {{ISA_UNIT_DATA1, 5}, {ISA_UNIT_RENDER_CACHE, 5}}},
     [TYPED_WRITE] = {"typed write", {{ISA_UNIT_DATA1, 13}, {ISA_UNIT_RENDER_CACHE, 13}}},
+    [MEDIA_READ] = {"media block read", {{ISA_UNIT_DATA1, 4}, {ISA_UNIT_RENDER_CACHE, 4}}},
+    [MEDIA_WRITE] = {"media block write", {{ISA_UNIT_DATA1, 10}, {ISA_UNIT_RENDER_CACHE, 10}}},
     [FENCE] = {"fence", {{ISA_UNIT_DATA, 7}}},
     [RENDER_CACHE_FENCE] = {"render cache fence", {{ISA_UNIT_RENDER_CACHE, 7}}},
     [A64_BLOCK_READ] = {"A64 block read", {{ISA_UNIT_DATA1, 20}}},
@@ -125,6 +129,11 @@ struct isa_request isa_typed(const struct device_part *part, unsigned surface, b
     unsigned is_high = first_lane / 8 % 2;
     unsigned group = part->generation == 70 ? 2 * is_high : part->generation == 75 ? 1 + is_high : 1;
     return data_request(part, TYPED_READ + writes, surface, group << 4 | unused_channels(channels));
+}
+
+struct isa_request isa_media_block(const struct device_part *part, unsigned surface, bool writes)
+{
+    return data_request(part, MEDIA_READ + writes, surface, 0);
 }
 
 struct isa_request isa_sampler(unsigned surface, unsigned sampler, enum isa_sample operation, unsigned lanes)

@@ -64,6 +64,8 @@ struct isa_request isa_block_read(unsigned surface, unsigned dwords);
 
 struct isa_request isa_typed(const struct device_part *part, unsigned surface, bool writes, unsigned first_lane,
                              unsigned channels);
+/* Rows of an image's raw bytes. The header holds x, y, and the height and width less one in two words. */
+struct isa_request isa_media_block(const struct device_part *part, unsigned surface, bool writes);
 struct isa_request isa_sampler(unsigned surface, unsigned sampler, enum isa_sample operation, unsigned lanes);
 
 /* One or two registers of dwords, each under its lane's mask. The header is r0. */

@@ -78,8 +78,6 @@ static void append_register(struct line *line, struct isa_operand operand)
         append(line, "r%u.%u", operand.reg, element);
     else if (operand.reg == ISA_NULL || operand.reg == ISA_IP)
         append(line, operand.reg == ISA_NULL ? "null" : "ip");
-    else if (operand.reg == ISA_STATE)
-        append(line, "sr0.%u", operand.offset / 4);
     else
         append(line, "%s%u.%u", files[operand.reg >> 4], operand.reg & 15, element);
 }
@@ -87,13 +85,13 @@ static void append_register(struct line *line, struct isa_operand operand)
 static double half_value(unsigned bits)
 {
     unsigned exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double size = exponent == 31 ? INFINITY
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
                   : exponent     ? ldexp(1024 + fraction, (int)exponent - 25)
                                  : ldexp(fraction, -24);
     return bits >> 15 ? -size : size;
 }
 
-/* In decimal if six digits give the number back. */
+/* In decimal if six or seven digits give the number back. */
 static void append_float(struct line *line, struct isa_operand src)
 {
     union {
@@ -102,11 +100,17 @@ static void append_float(struct line *line, struct isa_operand src)
         double wide;
     } number = {src.bits};
     double value = src.type == ISA_DF ? number.wide : src.type == ISA_F ? number.single : half_value(src.bits);
-    char digits[32];
-    snprintf(digits, sizeof digits, "%g", value);
-    double parsed = strtod(digits, NULL);
-    if (isfinite(value) && (src.type == ISA_DF ? parsed : (float)parsed) == value)
-        append(line, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
+    for (int is_scientific = 0; is_scientific < 2 && isfinite(value); is_scientific++) {
+        char digits[32];
+        snprintf(digits, sizeof digits, is_scientific ? "%e" : "%g", value);
+        double parsed = strtod(digits, NULL);
+        if ((src.type == ISA_DF ? parsed : (float)parsed) == value) {
+            append(line, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
+            return;
+        }
+    }
+    if (isinf(value))
+        append(line, "%g", value);
     else
         append(line, "0x%" PRIX64, src.bits);
 }

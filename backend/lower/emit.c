@@ -144,6 +144,7 @@ static bool emit_code(struct ir_kernel *kernel, const struct survey *survey, boo
                         .width = kernel->record.width,
                         .reserved = reserve_registers(kernel, survey),
                         .functions = survey->functions,
+                        .may_compact = !(kernel->debug & DEBUG_NOCOMPACT),
                         .is_far = is_far};
     if (ISA_REGISTER_COUNT - e.reserved.temporaries > kernel->partition.emitter_registers)
         ir_fail(kernel, "internal error: the emitter was left too few registers");

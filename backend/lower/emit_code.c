@@ -102,7 +102,6 @@ static void append(struct emitter *e, const struct isa_inst *inst, bool may_comp
     const char *broken = kernel->debug & DEBUG_VALIDATE ? isa_validate(e->part, inst) : NULL;
     if (broken)
         fail_on_rule(e, bytes, broken);
-    may_compact &= !(kernel->debug & DEBUG_NOCOMPACT);
     kernel->code.count += may_compact && isa_compact(e->part, bytes) ? ISA_COMPACT_SIZE : ISA_NATIVE_SIZE;
     kernel->statistics.instructions++;
     kernel->statistics.sends += inst->opcode == ISA_SEND || inst->opcode == ISA_SENDS;
@@ -115,7 +114,7 @@ void emit_exactly(struct emitter *e, const struct isa_inst *inst)
     unsigned written = inst->lanes * inst->dst.stride * isa_size(inst->dst);
     if (e->follows_pow && (e->traits & ISA_WA_NOP_AFTER_POW) && written > ISA_REGISTER_SIZE)
         append(e, &(struct isa_inst){.opcode = ISA_NOP, .lanes = 1}, false);
-    append(e, inst, true);
+    append(e, inst, e->may_compact);
 }
 
 static void emit_pieces(struct emitter *e, struct isa_inst *inst)

@@ -73,8 +73,15 @@ static unsigned source_count(const struct ir_inst *inst)
     return inst->is_scalar ? 1 : inst->src_count;
 }
 
+static unsigned media_rows(const struct ir_inst *inst)
+{
+    return inst->def_count + inst->src_count - 2;
+}
+
 unsigned emit_staging_registers(const struct ir_kernel *kernel, const struct ir_inst *send)
 {
+    if (send->send.form == MESSAGE_MEDIA_BLOCK)
+        return 1 + media_rows(send);
     if (send->send.form >= MESSAGE_FENCE)
         return 0;
     struct shape shape = shape_of(kernel, isa_traits(kernel->part), send);
@@ -276,6 +283,40 @@ static void emit_message(struct emitter *e, const struct ir_inst *inst, struct s
         emit_move(e, emit_result(e, inst->defs[i], ISA_UD), whole_register(reply.reg + i, ISA_UD));
 }
 
+/* Rows are at most 32 bytes wide, so a thread's block goes as several, side by side. The rows follow the header. */
+static void emit_media_block(struct emitter *e, const struct ir_inst *inst)
+{
+    enum isa_type type = inst->send.image.element_bytes == 2 ? ISA_UW : ISA_UD;
+    unsigned size = isa_types[type].size, rows = media_rows(inst);
+    bool writes = !inst->def_count;
+    e->lanes = ISA_REGISTER_SIZE / size < e->width ? ISA_REGISTER_SIZE / size : e->width;
+    struct isa_operand header = emit_temporary(e, 0, ISA_D, 4), block = emit_temporary(e, 1, type, size);
+    struct run data = {block.reg, (rows * e->lanes * size + ISA_REGISTER_SIZE - 1) / ISA_REGISTER_SIZE};
+
+    emit_unmasked(e, 8, unary(ISA_MOV, header, isa_immediate(ISA_D, 0)));
+    emit_unmasked(e, 1, unary(ISA_MOV, header, emit_operand(e, inst->srcs[0], ISA_D)));
+    emit_unmasked(e, 1, unary(ISA_MOV, isa_advance(header, 1), emit_operand(e, inst->srcs[1], ISA_D)));
+    emit_unmasked(
+        e, 1, unary(ISA_MOV, isa_advance(header, 2), isa_immediate(ISA_D, (rows - 1) << 16 | (e->lanes * size - 1))));
+    for (; e->first_lane < e->width; e->first_lane += e->lanes) {
+        if (e->first_lane)
+            emit_unmasked(e, 1, binary(ISA_ADD, header, header, isa_immediate(ISA_D, ISA_REGISTER_SIZE)));
+        for (unsigned row = 0; writes && row < rows; row++) {
+            struct isa_operand src = emit_operand(e, inst->srcs[2 + row], ISA_UD);
+            emit_unmasked(e, e->lanes,
+                          unary(ISA_MOV, isa_advance(block, row * e->lanes),
+                                isa_size(src) > size ? isa_subscript(src, type, 0) : src));
+        }
+        struct isa_request request = isa_media_block(e->part, inst->send.image.surface, writes);
+        struct isa_inst send = make_thread_send(e, request, true, header.reg, writes ? (struct run){0} : data);
+        if (writes)
+            send.descriptor = isa_descriptor(request, true, 1 + data.length, 0);
+        emit_exactly(e, &send);
+        for (unsigned row = 0; !writes && row < rows; row++)
+            emit_move(e, emit_result(e, inst->defs[row], ISA_UD), isa_advance(block, row * e->lanes));
+    }
+}
+
 /* Writes are visible once the reply has come, and only a read of the reply waits for that. */
 static void emit_fence(struct emitter *e, unsigned spaces)
 {
@@ -314,6 +355,8 @@ void emit_send(struct emitter *e, const struct ir_inst *inst)
         emit_fence(e, inst->send.index);
     } else if (inst->send.form == MESSAGE_BARRIER) {
         emit_barrier(e);
+    } else if (inst->send.form == MESSAGE_MEDIA_BLOCK) {
+        emit_media_block(e, inst);
     } else {
         struct shape shape = shape_of(e->kernel, e->traits, inst);
         e->lanes = shape.lanes;
@@ -385,6 +428,8 @@ void emit_fill(struct emitter *e, const struct ir_inst *inst)
 void emit_end_of_thread(struct emitter *e)
 {
     enum { LAST = ISA_REGISTER_COUNT - 1 };
+    /* Tools walk the zeros between kernels in steps of 16 bytes, so the code ends on one. */
+    e->may_compact &= e->kernel->code.count % ISA_NATIVE_SIZE != 0;
     emit_unmasked(e, 8, unary(ISA_MOV, whole_register(LAST, ISA_UD), whole_register(0, ISA_UD)));
     unsigned unread = e->traits & ISA_WA_READ_FLAGS_BEFORE_END ? e->unread_flags | e->flags_left_unread : 0;
     for (unsigned flag = 0; flag < 4; flag += 2)

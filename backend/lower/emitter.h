@@ -45,6 +45,7 @@ struct emitter {
         uint32_t height;        /* of the calls beneath it */
     } * functions;
 
+    bool may_compact;
     bool is_far; /* the code is longer than Gen7's branches reach */
     ARRAY(uint32_t) label_offsets;
     ARRAY(struct emit_patch) patches;

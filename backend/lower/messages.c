@@ -35,7 +35,7 @@ static struct ir_inst *add_send(struct lowering *l, enum message_form form, unsi
         send->srcs[i] = i < first + second ? as_value(l, ir_lane_file(ir_read_size(srcs[i])), srcs[i]) : srcs[i];
     send->line = l->inst->line;
     send->send = (struct ir_send){.payload_sizes = {first, second}, .origin = l->inst->op, .form = form};
-    if (form == MESSAGE_SAMPLER || form == MESSAGE_TYPED)
+    if (form >= MESSAGE_SAMPLER && form <= MESSAGE_MEDIA_BLOCK)
         send->send.image = l->inst->image;
     else if (form == MESSAGE_FENCE || form == MESSAGE_BARRIER)
         send->send.index = l->inst->index;
@@ -238,6 +238,10 @@ static void lower_inst(struct lowering *l)
         take_channels(l, add_send(l, MESSAGE_TYPED, used_channels(inst), inst->srcs, inst->src_count, 0, 0));
         break;
     case IR_IMAGE_STORE: add_send(l, MESSAGE_TYPED, 0, inst->srcs, inst->src_count, 0, 0); break;
+    case IR_IMAGE_BLOCK_LOAD:
+    case IR_IMAGE_BLOCK_STORE:
+        take_results(l, add_send(l, MESSAGE_MEDIA_BLOCK, inst->def_count, inst->srcs, inst->src_count, 0, 0));
+        break;
     case IR_FENCE: add_send(l, MESSAGE_FENCE, 0, NULL, 0, 0, 0); break;
     case IR_BARRIER: add_send(l, MESSAGE_BARRIER, 0, NULL, 0, 0, 0); break;
     default: return;
