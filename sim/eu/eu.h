@@ -59,7 +59,7 @@ void eu_worker_destroy(struct eu_worker *worker);
 unsigned eu_worker_limit(const struct eu_launch *launch);
 
 /* Runs one group to its end and adds to the counts. Returns false if it was abandoned. */
-bool eu_run_group(struct eu_worker *worker, const struct eu_launch *launch, const uint32_t group[3],
+bool eu_run_group(struct eu_worker *worker, const struct eu_launch *launch, const uint32_t id[3],
                   struct eu_counts *counts);
 
 /* Runs every group on the calling thread under the cycle model, and gives the GPU clocks that the walker took.

@@ -1,0 +1,23 @@
+/* What silicon forbids a kernel to do. Each check stops the run at the first broken rule, and docs/simulator-rules.md
+ * lists them. Those marked "always" guard the simulator too, and the others run only under --strict. */
+#ifndef SIM_EU_RULES_H
+#define SIM_EU_RULES_H
+
+#include "eu/op.h"
+
+/* One instruction on its own. */
+void rules_check_bounds(const struct instruction *inst); /* always */
+void rules_check_instruction(const struct part *part, const struct instruction *inst);
+void rules_check_regions(const struct part *part, const struct instruction *inst);
+void rules_check_send(const struct part *part, const struct instruction *inst, const struct message *message); /* always */
+
+/* An instruction with its successor and its branch targets. */
+void rules_check_neighbours(const struct part *part, const struct op *op);
+
+/* An instruction or a message that is about to run, against the thread's past. */
+void rules_check_step(struct thread *thread, const struct op *op);
+void rules_check_request(struct thread *thread, const struct op *op, const struct message *message);
+
+#define FORBID(condition, rule, ...) ((condition) ? rule_broken(rule, __VA_ARGS__) : (void)0)
+
+#endif

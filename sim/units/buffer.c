@@ -1,0 +1,314 @@
+/* The data port's messages on bytes: untyped, scattered, atomic, block and scratch. Outside a surface or local memory,
+ * a read gives zero and a write vanishes. Stateless accesses have no bounds but the batch's buffers. */
+#include "units/surface.h"
+
+#include "base/options.h"
+#include "base/util.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+enum { MAX_LANES = 16 };
+
+/* What a message's addresses count from. */
+struct target {
+    struct units *units;
+    const struct request *request;
+    uint64_t base, size;
+    uint8_t *host; /* if accesses need no more than a check of `size` */
+    enum access access;
+    bool is_local;
+};
+
+static enum access access_of(const struct message *message)
+{
+    if (message->kind == MESSAGE_ATOMIC)
+        return ACCESS_ATOMIC;
+    if (message->writes)
+        return ACCESS_WRITE;
+    return message->unit == UNIT_CONSTANT_CACHE ? ACCESS_CONSTANT : message->unit == UNIT_SAMPLER_CACHE ? ACCESS_SAMPLER : ACCESS_READ;
+}
+
+/* Typed surfaces are read as bytes too: Mesa does so for constants, and for images on Gen7. */
+static void bind_surface(struct target *target)
+{
+    const struct message *message = target->request->message;
+    const struct surface *surface = surface_bind(target->units, message->surface);
+    if (surface->type <= SURFACE_3D)
+        rule_broken("surface-type", "entry %u of the binding table is an image, but the message needs a buffer", message->surface);
+    if (options.strict && surface->format && (message->kind == MESSAGE_UNTYPED || message->kind == MESSAGE_ATOMIC))
+        rule_broken("surface-type", "an untyped message needs a raw surface, not format %#x", surface->format_code);
+    target->base = surface->base;
+    target->size = surface->size;
+    target->host = message->writes ? surface->writable : surface->readable;
+}
+
+INLINE struct target open_target(struct units *units, const struct request *request)
+{
+    const struct message *message = request->message;
+    const struct bindings *bindings = units->bindings;
+    struct target target = {.units = units, .request = request, .access = access_of(message)};
+    if (message->surface < SURFACE_TABLE_END) {
+        bind_surface(&target);
+    } else if (message->surface == SURFACE_LOCAL) {
+        if (!bindings->local_size && options.strict)
+            rule_broken("local-memory-absent", "the group has no local memory");
+        target.is_local = true;
+        target.size = bindings->local_size;
+        target.host = units->local;
+    } else {
+        if (message->surface < SURFACE_NONCOHERENT && bindings->part->gen != GEN75)
+            fatal("unknown binding-table index %u", message->surface);
+        target.base = message->is_a64 ? 0 : bindings->general_base + (message->has_header ? request->header[5] & ~1023U : 0);
+        uint64_t used = target.base - bindings->general_base;
+        target.size = message->is_a64 ? UINT64_MAX : bindings->general_size - MIN(used, bindings->general_size);
+        units->port.bypasses_l3 = options.strict && !mocs_uses_l3(bindings->stateless_mocs);
+    }
+    if (units->observed)
+        target.host = NULL;
+    return target;
+}
+
+static uint8_t *observed_bytes(const struct target *target, uint64_t offset, unsigned size)
+{
+    struct units *units = target->units;
+    const struct bindings *bindings = units->bindings;
+    if (target->is_local) {
+        units_observe(units, target->request, offset, size, target->access);
+        return units->local + offset;
+    }
+    uint64_t address = target->base + offset;
+    bool is_scratch = address - bindings->general_base - target->request->from->scratch_offset < bindings->scratch_size;
+    return units_memory(units, target->request, address, size, is_scratch ? ACCESS_SCRATCH : target->access);
+}
+
+/* NULL if the bytes are out of bounds. */
+INLINE uint8_t *bytes_at(const struct target *target, uint64_t offset, unsigned size)
+{
+    if (offset + size > target->size)
+        return NULL;
+    if (target->host)
+        return target->host + offset;
+    if (target->units->observed)
+        return observed_bytes(target, offset, size);
+    return memory_at(&target->units->port, target->base + offset, size, target->access);
+}
+
+INLINE void transfer(const struct target *target, uint64_t offset, unsigned size, void *data, bool writes)
+{
+    uint8_t *bytes = bytes_at(target, offset, size);
+    if (writes && bytes)
+        memcpy(bytes, data, size);
+    else if (bytes)
+        memcpy(data, bytes, size);
+    else if (!writes)
+        memset(data, 0, size);
+}
+
+static void check_alignment(uint64_t offset, unsigned alignment)
+{
+    if (offset % alignment)
+        rule_broken("address-alignment", "the address %#" PRIx64 " is not a multiple of %u", offset, alignment);
+}
+
+/* Local memory decodes 16 bits of an address; IGC keeps a tag above them. */
+static uint64_t address_mask(const struct target *target)
+{
+    return target->is_local ? MAX_LOCAL_SIZE - 1 : target->request->message->is_a64 ? ADDRESS_MASK : UINT32_MAX;
+}
+
+/* Fills in each lane's offset, and returns the data that follows the addresses. */
+INLINE uint32_t *lane_offsets(const struct target *target, uint32_t lanes, unsigned alignment, uint64_t offsets[MAX_LANES])
+{
+    const struct request *request = target->request;
+    const struct message *message = request->message;
+    uint64_t mask = address_mask(target);
+    if (message->is_a64) {
+        memcpy(offsets, request->body, MAX_LANES * sizeof *offsets);
+    } else {
+        bool is_scattered = message->kind == MESSAGE_SCATTERED || message->kind == MESSAGE_BYTE_SCATTERED;
+        uint32_t global_offset = message->has_header && is_scattered ? request->header[2] : 0;
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            offsets[lane] = (uint32_t)((request->body[lane] + global_offset) * message->address_unit);
+    }
+    if (options.strict)
+        for_each_bit(lane, lanes)
+            check_alignment(offsets[lane], alignment);
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        offsets[lane] &= mask & -(uint64_t)alignment;
+    return (uint32_t *)request->body + (message->lanes << message->is_a64);
+}
+
+/* Only the messages that a pixel shader would use have a pixel mask in their header. */
+static uint32_t enabled_lanes(const struct request *request)
+{
+    const struct message *message = request->message;
+    bool has_mask = message->has_header && (message->kind == MESSAGE_UNTYPED || message->kind == MESSAGE_ATOMIC);
+    return request->lanes & ((1U << message->lanes) - 1) & (has_mask ? request->header[7] : UINT32_MAX);
+}
+
+/* One element for each lane, `displacement` bytes past its offset. Narrow elements take a dword of the registers. */
+INLINE void transfer_row(const struct target *target, uint32_t lanes, const uint64_t offsets[], unsigned displacement,
+                         unsigned size, uint32_t *row, bool writes)
+{
+    for_each_bit(lane, lanes) {
+        uint32_t *element = row + lane * MAX(size / 4, 1);
+        /* The rest of a narrow element's dword is undefined (IGC's GATHER_SCALED.md). */
+        if (!writes && size < 4)
+            *element = options.strict ? 0xA5C3E187 : 0;
+        transfer(target, offsets[lane] + displacement, size, element, writes);
+    }
+}
+
+INLINE void serve_lanes(struct units *units, const struct request *request, bool writes)
+{
+    const struct message *message = request->message;
+    const struct target target = open_target(units, request);
+    uint64_t offsets[MAX_LANES];
+    uint32_t lanes = enabled_lanes(request);
+    unsigned size = message->element_size;
+    uint32_t *row = lane_offsets(&target, lanes, message->kind == MESSAGE_BYTE_SCATTERED ? 1 : size, offsets);
+    if (!writes)
+        row = request->reply;
+    for_each_bit(index, message->kind == MESSAGE_UNTYPED ? message->components : (1U << message->elements) - 1) {
+        switch (size) {
+        case 1: transfer_row(&target, lanes, offsets, 0, 1, row, writes); break;
+        case 2: transfer_row(&target, lanes, offsets, 0, 2, row, writes); break;
+        case 4: transfer_row(&target, lanes, offsets, 4 * index, 4, row, writes); break;
+        default: transfer_row(&target, lanes, offsets, 8 * index, 8, row, writes); break;
+        }
+        row += message->lanes * MAX(size / 4, 1);
+    }
+}
+
+static uint32_t float_atomic_result(enum atomic_op op, uint32_t old, uint32_t first, uint32_t second)
+{
+    union texel operands = {{old, first}};
+    float stored = operands.value[0], given = operands.value[1];
+    if (op == ATOMIC_FCMPWR)
+        return stored == given ? second : old;
+    return isnan(stored) || (op == ATOMIC_FMAX ? given > stored : given < stored) ? first : old;
+}
+
+static uint64_t atomic_result(enum atomic_op op, unsigned size, uint64_t old, uint64_t first, uint64_t second)
+{
+    bool signed_less = sign_extend(first, 8 * size) < sign_extend(old, 8 * size);
+    switch (op) {
+    case ATOMIC_AND: return old & first;
+    case ATOMIC_OR: return old | first;
+    case ATOMIC_XOR: return old ^ first;
+    case ATOMIC_MOV: return first;
+    case ATOMIC_INC: return old + 1;
+    case ATOMIC_DEC:
+    case ATOMIC_PREDEC: return old - 1;
+    case ATOMIC_ADD: return old + first;
+    case ATOMIC_SUB: return old - first;
+    case ATOMIC_REVSUB: return first - old;
+    case ATOMIC_IMAX: return signed_less ? old : first;
+    case ATOMIC_IMIN: return signed_less ? first : old;
+    case ATOMIC_UMAX: return MAX(old, first);
+    case ATOMIC_UMIN: return MIN(old, first);
+    case ATOMIC_CMPWR: return old == first ? second : old;
+    default: return float_atomic_result(op, old, first, second);
+    }
+}
+
+uint64_t atomic_apply(void *place, enum atomic_op op, unsigned size, uint64_t first, uint64_t second)
+{
+    uint64_t old;
+    if (size == 8) {
+        old = __atomic_load_n((uint64_t *)place, __ATOMIC_RELAXED);
+        while (!__atomic_compare_exchange_n((uint64_t *)place, &old, atomic_result(op, size, old, first, second), true,
+                                            __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+        }
+    } else {
+        uint32_t dword = __atomic_load_n((uint32_t *)place, __ATOMIC_RELAXED);
+        while (!__atomic_compare_exchange_n((uint32_t *)place, &dword, atomic_result(op, size, dword, first, second),
+                                            true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+        }
+        old = dword;
+    }
+    return op == ATOMIC_PREDEC ? old - 1 : old;
+}
+
+static void serve_atomic(struct units *units, const struct request *request)
+{
+    const struct message *message = request->message;
+    const struct target target = open_target(units, request);
+    uint64_t offsets[MAX_LANES];
+    uint32_t lanes = enabled_lanes(request);
+    unsigned size = message->element_size;
+    const uint8_t *data = (const uint8_t *)lane_offsets(&target, lanes, size, offsets);
+    for_each_bit(lane, lanes) {
+        uint64_t operands[2] = {0}, old = 0;
+        for (unsigned i = 0; i < atomic_operand_count(message->atomic); i++)
+            memcpy(&operands[i], data + (i * message->lanes + lane) * size, size);
+        uint8_t *place = bytes_at(&target, offsets[lane], size);
+        if (place)
+            old = atomic_apply(place, message->atomic, size, operands[0], operands[1]);
+        if (message->returns)
+            memcpy((uint8_t *)request->reply + lane * size, &old, size);
+    }
+}
+
+static uint64_t block_offset(const struct target *target)
+{
+    const struct request *request = target->request;
+    const struct message *message = request->message;
+    const struct bindings *bindings = target->units->bindings;
+    if (message->kind == MESSAGE_SCRATCH) {
+        uint64_t offset = message->scratch_register * 32;
+        uint64_t in_slot = target->base + offset - bindings->general_base - request->from->scratch_offset;
+        if (in_slot > bindings->scratch_size || in_slot + message->block_size > bindings->scratch_size)
+            rule_broken("scratch-bounds", "the access lies outside the thread's %u bytes of scratch", bindings->scratch_size);
+        return offset;
+    }
+    uint64_t offset = message->is_a64 ? (uint64_t)request->header[1] << 32 | request->header[0]
+                                      : (uint64_t)request->header[2] * message->address_unit;
+    if (options.strict)
+        check_alignment(offset, message->element_size);
+    return offset & address_mask(target) & -(uint64_t)message->element_size;
+}
+
+/* A bit for each of 16 dwords, after which the pattern repeats. Mesa's spills rely on it. */
+static uint32_t enabled_dwords(const struct request *request)
+{
+    if (request->unmasked || !request->message->mask_run)
+        return UINT16_MAX;
+    uint32_t mask = (request->width <= 8 ? request->lanes * 0x101 : request->lanes) & UINT16_MAX;
+    if (request->message->mask_run == 4)
+        mask = ((mask | mask >> 1 | mask >> 2 | mask >> 3) & 0x1111) * 15;
+    return mask;
+}
+
+static void serve_block(struct units *units, const struct request *request)
+{
+    const struct message *message = request->message;
+    const struct target target = open_target(units, request);
+    uint64_t offset = block_offset(&target);
+    uint32_t enabled = enabled_dwords(request), first = message->upper_half ? 4 : 0;
+    uint32_t *data = (message->writes ? (uint32_t *)request->body : request->reply) + first;
+    if (enabled == UINT16_MAX && offset + message->block_size <= target.size) {
+        transfer(&target, offset, message->block_size, data, message->writes);
+        return;
+    }
+    for (unsigned i = 0; i < message->block_size / 4U; i++)
+        if (enabled >> (first + i) % 16 & 1)
+            transfer(&target, offset + 4 * i, 4, data + i, message->writes);
+}
+
+void serve_buffer(struct units *units, const struct request *request)
+{
+    const struct message *message = request->message;
+    if (message->kind == MESSAGE_ATOMIC)
+        serve_atomic(units, request);
+    else if (message->block_size)
+        serve_block(units, request);
+    else if (message->writes)
+        serve_lanes(units, request, true);
+    else
+        serve_lanes(units, request, false);
+}

@@ -1,0 +1,431 @@
+/* Descriptors by Mesa's brw_eu.h and IGA's MessageDecoderHDC.cpp; payloads by Mesa's brw_lower_logical_sends.cpp and
+ * IGC's vISA documents. */
+#include "units/message.h"
+
+#include "base/forms.h"
+#include "base/options.h"
+#include "base/util.h"
+
+struct decoder {
+    const struct part *part;
+    uint32_t descriptor;
+    struct message *message;
+};
+
+static uint32_t field(const struct decoder *decoder, unsigned high, unsigned low)
+{
+    return bits(decoder->descriptor, high, low);
+}
+
+static _Noreturn void unknown(const struct decoder *decoder, const char *what)
+{
+    fatal("unknown %s in message %#010x to unit %u on %s", what, decoder->descriptor, decoder->message->unit,
+          decoder->part->name);
+}
+
+static const char *const kind_names[] = {
+    "untyped", "byte-scattered", "scattered", "atomic", "block",   "scratch", "typed",        "typed-atomic",
+    "media-block", "fence",      "sample",    "ld",     "resinfo", "barrier", "end-of-thread"};
+
+/* `body` leaves out the header. */
+static void expect_lengths(const struct decoder *decoder, unsigned body, unsigned reply)
+{
+    const struct message *message = decoder->message;
+    if (message->length != body + message->has_header || message->reply_length != reply)
+        rule_broken("message-length", "this %s message has a payload of %u and a reply of %u, but needs %u and %u",
+                    kind_names[message->kind], message->length, message->reply_length, body + message->has_header, reply);
+}
+
+static void expect_transfer(const struct decoder *decoder, unsigned addresses, unsigned data)
+{
+    bool writes = decoder->message->writes;
+    expect_lengths(decoder, addresses + (writes ? data : 0), writes ? 0 : data);
+}
+
+static void require_header(const struct decoder *decoder, bool present)
+{
+    if (decoder->message->has_header != present)
+        rule_broken("message-header", "this %s message must%s have a header", kind_names[decoder->message->kind],
+                    present ? "" : " not");
+}
+
+/* Registers that hold an element for each lane. */
+static unsigned registers_for(const struct message *message, unsigned element_size)
+{
+    return message->lanes * MAX(element_size, 4) / 32;
+}
+
+static unsigned address_registers(const struct decoder *decoder)
+{
+    if (decoder->message->is_a64)
+        require_header(decoder, false);
+    return registers_for(decoder->message, decoder->message->is_a64 ? 8 : 4);
+}
+
+static unsigned decode_components(const struct decoder *decoder)
+{
+    decoder->message->components = ~field(decoder, 11, 8) & 15;
+    if (!decoder->message->components)
+        unknown(decoder, "channel mask");
+    return __builtin_popcount(decoder->message->components);
+}
+
+static void decode_untyped(const struct decoder *decoder, bool writes)
+{
+    struct message *message = decoder->message;
+    unsigned mode = field(decoder, 13, 12);
+    if (mode != 1 && mode != 2)
+        unknown(decoder, "SIMD mode");
+    message->kind = MESSAGE_UNTYPED;
+    message->writes = writes;
+    message->lanes = mode == 1 ? 16 : 8;
+    expect_transfer(decoder, address_registers(decoder), decode_components(decoder) * registers_for(message, 4));
+    if (writes && message->components & (message->components + 1))
+        rule_broken("untyped-write-mask", "an untyped write takes x, xy, xyz or xyzw");
+}
+
+static void finish_scattered(const struct decoder *decoder, enum message_kind kind, bool writes, bool wide)
+{
+    struct message *message = decoder->message;
+    message->kind = kind;
+    message->writes = writes;
+    message->lanes = wide ? 16 : 8;
+    expect_transfer(decoder, address_registers(decoder), message->elements * registers_for(message, message->element_size));
+}
+
+static void decode_byte_scattered(const struct decoder *decoder, bool writes)
+{
+    decoder->message->element_size = 1 << field(decoder, 11, 10);
+    if (decoder->message->element_size == 8)
+        unknown(decoder, "data size");
+    finish_scattered(decoder, MESSAGE_BYTE_SCATTERED, writes, field(decoder, 8, 8));
+}
+
+static void decode_dword_scattered(const struct decoder *decoder, bool writes)
+{
+    if (!field(decoder, 9, 9))
+        unknown(decoder, "block size");
+    decoder->message->address_unit = 4;
+    decoder->message->elements = 1 << field(decoder, 11, 10);
+    finish_scattered(decoder, MESSAGE_SCATTERED, writes, field(decoder, 8, 8));
+}
+
+static void decode_a64_scattered(const struct decoder *decoder, bool writes)
+{
+    struct message *message = decoder->message;
+    unsigned subtype = field(decoder, 9, 8), count = 1 << field(decoder, 11, 10);
+    if (subtype == 3)
+        unknown(decoder, "scattered subtype");
+    message->element_size = subtype ? 4 * subtype : count;
+    message->elements = subtype ? count : 1;
+    finish_scattered(decoder, subtype ? MESSAGE_SCATTERED : MESSAGE_BYTE_SCATTERED, writes, field(decoder, 12, 12));
+}
+
+static void decode_atomic_op(const struct decoder *decoder, bool is_float)
+{
+    struct message *message = decoder->message;
+    unsigned op = field(decoder, 11, 8);
+    if (!op || (is_float && (op > 3 || decoder->part->gen < GEN9)))
+        unknown(decoder, "atomic operation");
+    message->atomic = is_float ? ATOMIC_FMAX - 1 + op : op;
+    message->returns = field(decoder, 13, 13);
+    message->writes = true;
+}
+
+static void decode_atomic(const struct decoder *decoder, bool is_float)
+{
+    struct message *message = decoder->message;
+    message->kind = MESSAGE_ATOMIC;
+    decode_atomic_op(decoder, is_float);
+    if (message->is_a64)
+        message->element_size = !is_float && field(decoder, 12, 12) ? 8 : 4;
+    else
+        message->lanes = field(decoder, 12, 12) ? 8 : 16;
+    unsigned data = registers_for(message, message->element_size);
+    expect_lengths(decoder, address_registers(decoder) + atomic_operand_count(message->atomic) * data,
+                   message->returns ? data : 0);
+}
+
+static void finish_block(const struct decoder *decoder, enum message_kind kind, bool writes, unsigned size)
+{
+    decoder->message->kind = kind;
+    decoder->message->writes = writes;
+    decoder->message->block_size = size;
+    require_header(decoder, true);
+    expect_transfer(decoder, 0, MAX(size / 32, 1));
+}
+
+static void decode_oword_block(const struct decoder *decoder, bool writes, bool aligned)
+{
+    struct message *message = decoder->message;
+    unsigned size = field(decoder, 10, 8);
+    if (size > 4)
+        unknown(decoder, "block size");
+    message->upper_half = size == 1;
+    message->element_size = aligned ? 16 : 4;
+    if (aligned && !message->is_a64) {
+        message->address_unit = 16;
+        message->mask_run = 1;
+    }
+    finish_block(decoder, MESSAGE_BLOCK, writes, size < 2 ? 16 : 8 << size);
+}
+
+static void decode_a64_block(const struct decoder *decoder, bool writes)
+{
+    enum { OWORDS, UNALIGNED_OWORDS, DUAL_OWORDS, HWORDS };
+    unsigned subtype = field(decoder, 12, 11), size = field(decoder, 10, 8);
+    if (subtype == DUAL_OWORDS || (subtype == HWORDS && size > 3))
+        unknown(decoder, "block subtype");
+    if (subtype == HWORDS)
+        finish_block(decoder, MESSAGE_BLOCK, writes, 32 << size);
+    else
+        decode_oword_block(decoder, writes, writes || subtype == OWORDS);
+}
+
+static void decode_scratch(const struct decoder *decoder)
+{
+    struct message *message = decoder->message;
+    unsigned size = field(decoder, 13, 12);
+    if (decoder->part->gen < GEN8 && size == 2)
+        unknown(decoder, "block size");
+    message->surface = SURFACE_STATELESS;
+    message->scratch_register = field(decoder, 11, 0);
+    message->mask_run = field(decoder, 16, 16) || decoder->part->gen == GEN11 ? 1 : 4;
+    finish_block(decoder, MESSAGE_SCRATCH, field(decoder, 17, 17), decoder->part->gen < GEN8 ? 32 * (size + 1) : 32 << size);
+}
+
+static void decode_fence(const struct decoder *decoder)
+{
+    decoder->message->kind = MESSAGE_FENCE;
+    decoder->message->returns = field(decoder, 13, 13);
+    require_header(decoder, true);
+    expect_lengths(decoder, 0, decoder->message->returns);
+}
+
+/* The coordinates are whatever the payload holds before its data. */
+static void finish_typed(const struct decoder *decoder, unsigned data, unsigned reply)
+{
+    struct message *message = decoder->message;
+    int coordinates = message->length - message->has_header - (int)data;
+    if (decoder->part->gen < GEN9)
+        require_header(decoder, true);
+    message->parameters = MIN(MAX(coordinates, 1), 4);
+    expect_lengths(decoder, message->parameters + data, reply);
+}
+
+static void decode_typed(const struct decoder *decoder, bool writes)
+{
+    struct message *message = decoder->message;
+    unsigned slots = field(decoder, 13, 12), count = decode_components(decoder);
+    if (decoder->part->gen > GEN7 && slots != 1 && slots != 2)
+        unknown(decoder, "slot group");
+    message->kind = MESSAGE_TYPED;
+    message->writes = writes;
+    message->upper_half = slots >> 1;
+    finish_typed(decoder, writes ? count : 0, writes ? 0 : count);
+}
+
+static void decode_typed_atomic(const struct decoder *decoder)
+{
+    struct message *message = decoder->message;
+    message->kind = MESSAGE_TYPED_ATOMIC;
+    message->upper_half = field(decoder, 12, 12);
+    decode_atomic_op(decoder, false);
+    finish_typed(decoder, atomic_operand_count(message->atomic), message->returns);
+}
+
+/* The header gives the block's size, so its lengths are checked when it is sent. */
+static void decode_media_block(const struct decoder *decoder, bool writes)
+{
+    decoder->message->kind = MESSAGE_MEDIA_BLOCK;
+    decoder->message->writes = writes;
+    require_header(decoder, true);
+    if (field(decoder, 10, 8))
+        unknown(decoder, "line stride override");
+}
+
+static void decode_data_port_0(const struct decoder *decoder)
+{
+    unsigned type = field(decoder, 18, 14);
+    if (type >= 16) {
+        decode_scratch(decoder);
+        return;
+    }
+    if ((type == 5 || type == 6 || type == 13) && decoder->part->gen > GEN7)
+        rule_broken("message-unit", "from Gen7.5, untyped messages go to data port 1");
+    switch (type) {
+    case 0:
+    case 1:
+    case 8: decode_oword_block(decoder, type == 8, type != 1); break;
+    case 3:
+    case 11: decode_dword_scattered(decoder, type == 11); break;
+    case 4:
+    case 12: decode_byte_scattered(decoder, type == 12); break;
+    case 5:
+    case 13: decode_untyped(decoder, type == 13); break;
+    case 6: decode_atomic(decoder, false); break;
+    case 7: decode_fence(decoder); break;
+    default: unknown(decoder, "message type");
+    }
+}
+
+static void decode_data_port_1(const struct decoder *decoder)
+{
+    unsigned type = field(decoder, 18, 14);
+    if (decoder->part->gen == GEN7)
+        rule_broken("message-unit", "Gen7 has no data port 1");
+    decoder->message->is_a64 = type >= 0x10 && type != 0x1B;
+    if (decoder->message->is_a64 && decoder->part->gen < GEN8)
+        rule_broken("message-unit", "64-bit addresses need Gen8");
+    switch (type) {
+    case 0x01:
+    case 0x09:
+    case 0x11:
+    case 0x19: decode_untyped(decoder, type & 8); break;
+    case 0x02:
+    case 0x12: decode_atomic(decoder, false); break;
+    case 0x1B:
+    case 0x1D: decode_atomic(decoder, true); break;
+    case 0x04:
+    case 0x0A: decode_media_block(decoder, type == 0x0A); break;
+    case 0x05:
+    case 0x0D: decode_typed(decoder, type == 0x0D); break;
+    case 0x06: decode_typed_atomic(decoder); break;
+    case 0x10:
+    case 0x1A: decode_a64_scattered(decoder, type == 0x1A); break;
+    case 0x14:
+    case 0x15: decode_a64_block(decoder, type == 0x15); break;
+    default: unknown(decoder, "message type");
+    }
+    unsigned surface = decoder->message->surface;
+    if (decoder->message->is_a64 && surface != SURFACE_STATELESS && surface != SURFACE_NONCOHERENT)
+        unknown(decoder, "binding-table index");
+}
+
+static void decode_render_cache(const struct decoder *decoder)
+{
+    if (decoder->part->gen > GEN7)
+        rule_broken("message-unit", "from Gen7.5, typed messages go to data port 1");
+    unsigned type = field(decoder, 18, 14);
+    switch (type) {
+    case 4:
+    case 10: decode_media_block(decoder, type == 10); break;
+    case 5:
+    case 13: decode_typed(decoder, type == 13); break;
+    case 6: decode_typed_atomic(decoder); break;
+    case 7: decode_fence(decoder); break;
+    default: unknown(decoder, "message type");
+    }
+}
+
+static void decode_read_only_cache(const struct decoder *decoder)
+{
+    unsigned type = field(decoder, 18, 14);
+    bool is_constant = decoder->message->unit == UNIT_CONSTANT_CACHE;
+    if (type == 1 || (is_constant && type == 0))
+        decode_oword_block(decoder, false, type == 0);
+    else if (is_constant && type == 3)
+        decode_dword_scattered(decoder, false);
+    else if (!is_constant && type == 4)
+        decode_media_block(decoder, false);
+    else
+        unknown(decoder, "message type");
+}
+
+static void decode_sampler(const struct decoder *decoder)
+{
+    enum { SAMPLE = 0, SAMPLE_L = 2, LD = 7, RESINFO = 10, SAMPLE_LZ = 24, LD_LZ = 26 };
+    struct message *message = decoder->message;
+    enum generation gen = decoder->part->gen;
+    unsigned type = field(decoder, 16, 12), mode = field(decoder, 18, 17);
+    if (mode != 1 && mode != 2)
+        unknown(decoder, "SIMD mode");
+    if (type >= SAMPLE_LZ && gen < GEN9)
+        unknown(decoder, "message type");
+    message->lanes = 8 * mode;
+    message->sampler = field(decoder, 11, 8);
+    message->half_parameters = gen == GEN11 && field(decoder, 29, 29);
+    message->half_reply = gen >= GEN8 && field(decoder, 30, 30);
+    message->lod_parameter = -1;
+    switch (type) {
+    case SAMPLE_L: message->lod_parameter = 0; /* fall through */
+    case SAMPLE:
+    case SAMPLE_LZ: message->kind = MESSAGE_SAMPLE; break;
+    case LD: message->lod_parameter = gen < GEN9 ? 1 : 2; /* fall through */
+    case LD_LZ: message->kind = MESSAGE_LOAD; break;
+    case RESINFO:
+        message->lod_parameter = 0;
+        message->kind = MESSAGE_SURFACE_INFO;
+        break;
+    default: unknown(decoder, "message type");
+    }
+    unsigned per_parameter = message->half_parameters ? 1 : mode, per_component = message->half_reply ? 1 : mode;
+    message->parameters = MIN(MAX((message->length - message->has_header) / per_parameter, 1), 5);
+    expect_lengths(decoder, message->parameters * per_parameter,
+                   MIN(MAX(message->reply_length / per_component, 1), 4) * per_component);
+}
+
+static void decode_control(const struct decoder *decoder)
+{
+    bool is_barrier = decoder->message->unit == UNIT_GATEWAY;
+    if (is_barrier ? field(decoder, 2, 0) != 4 : field(decoder, 0, 0) != 0)
+        unknown(decoder, "function");
+    decoder->message->kind = is_barrier ? MESSAGE_BARRIER : MESSAGE_END;
+    expect_lengths(decoder, !decoder->message->has_header, 0);
+}
+
+static void note_form(const struct message *message)
+{
+    static const char *const units[] = {[UNIT_SAMPLER] = "sampler",         [UNIT_GATEWAY] = "gateway",
+                                        [UNIT_SAMPLER_CACHE] = "sampler-cache", [UNIT_RENDER_CACHE] = "render-cache",
+                                        [UNIT_SPAWNER] = "spawner",         [UNIT_CONSTANT_CACHE] = "constant-cache",
+                                        [UNIT_DATA_PORT_0] = "data-port-0", [UNIT_DATA_PORT_1] = "data-port-1"};
+    const char *unit = units[message->unit], *kind = kind_names[message->kind];
+    const char *header = message->has_header ? " header" : "", *direction = message->writes ? "write" : "read";
+    const char *space = message->is_a64                        ? "a64"
+                        : message->surface == SURFACE_LOCAL    ? "local"
+                        : message->surface < SURFACE_TABLE_END ? "surface"
+                                                               : "stateless";
+    if (message->kind >= MESSAGE_BARRIER)
+        forms_note("message %s %s", unit, kind);
+    else if (message->kind >= MESSAGE_SAMPLE)
+        forms_note("message %s %s%s simd%u%s%s", unit, kind, message->lod_parameter < 0 ? "" : " lod", message->lanes,
+                   message->half_reply ? " half" : "", header);
+    else if (message->kind == MESSAGE_FENCE)
+        forms_note("message %s fence%s%s", unit, message->surface == SURFACE_LOCAL ? " local" : "", message->returns ? " commit" : "");
+    else if (message->block_size || message->kind == MESSAGE_MEDIA_BLOCK)
+        forms_note("message %s %s%s %s %s", unit, message->element_size == 16 ? "aligned-" : "", kind, direction, space);
+    else
+        forms_note("message %s %s %s %s simd%u %u-byte%s", unit, kind, direction, space, message->lanes, message->element_size, header);
+}
+
+void message_decode(const struct part *part, unsigned unit, uint32_t descriptor, unsigned second_length,
+                    struct message *message)
+{
+    struct decoder decoder = {part, descriptor, message};
+    *message = (struct message){.unit = unit,
+                                .first_length = bits(descriptor, 28, 25),
+                                .length = bits(descriptor, 28, 25) + second_length,
+                                .reply_length = bits(descriptor, 24, 20),
+                                .has_header = bits(descriptor, 19, 19),
+                                .surface = bits(descriptor, 7, 0),
+                                .lanes = 8,
+                                .element_size = 4,
+                                .elements = 1,
+                                .address_unit = 1};
+    if (!message->first_length || message->reply_length > MAX_REPLY_REGISTERS)
+        rule_broken("message-length", "a payload has 1 to 15 registers, and a reply at most 16");
+    switch (unit) {
+    case UNIT_SAMPLER: decode_sampler(&decoder); break;
+    case UNIT_GATEWAY:
+    case UNIT_SPAWNER: decode_control(&decoder); break;
+    case UNIT_SAMPLER_CACHE:
+    case UNIT_CONSTANT_CACHE: decode_read_only_cache(&decoder); break;
+    case UNIT_RENDER_CACHE: decode_render_cache(&decoder); break;
+    case UNIT_DATA_PORT_0: decode_data_port_0(&decoder); break;
+    case UNIT_DATA_PORT_1: decode_data_port_1(&decoder); break;
+    default: unknown(&decoder, "shared unit");
+    }
+    if (options.forms_path)
+        note_form(message);
+}
