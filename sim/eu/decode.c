@@ -214,7 +214,7 @@ static void decode_align1_ternary(const struct decoder *decoder)
         name_register(decoder, source, in_grf, field(decoder, at + 19, at + 12), field(decoder, at + 11, at + 7));
         /* The width is implied, and src2 has only a horizontal stride. */
         unsigned hstride = decode_stride(field(decoder, at + 6, at + 5)), vstride = field(decoder, at + 4, at + 3);
-        source->vstride = i == 2 ? hstride : vstride ? 1 << vstride : 0;
+        source->vstride = i == 2 ? hstride : vstride ? 1U << vstride : 0;
         if (i < 2 && hstride) {
             source->width = source->vstride ? MAX(source->vstride / hstride, 1) : inst->channels;
             source->hstride = hstride;

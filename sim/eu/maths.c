@@ -74,7 +74,8 @@ static double with_error(const struct part *part, enum math_function function, f
     }
     /* Rounding to float adds the last half ulp. */
     if (function == MATH_LOG)
-        return exact + share * ((x >= 0.5F && x <= 2 ? bounds->log_absolute : bounds->log_relative * fabs(exact)) - ulp / 2);
+        return exact +
+               share * ((x >= 0.5F && x <= 2 ? bounds->log_absolute : bounds->log_relative * fabs(exact)) - ulp / 2);
     return exact + share * (allowed_ulps(bounds, function) - 0.5) * ulp;
 }
 
@@ -105,6 +106,6 @@ double maths_seed(enum math_function function, enum type type, double x, double 
 int64_t maths_divide(int64_t numerator, int64_t denominator, bool is_signed, bool remainder)
 {
     if (!denominator)
-        return !is_signed ? UINT32_MAX : numerator < 0 ? INT32_MIN : INT32_MAX;
+        return !is_signed ? (int64_t)UINT32_MAX : numerator < 0 ? INT32_MIN : INT32_MAX;
     return remainder ? numerator % denominator : numerator / denominator;
 }

@@ -25,17 +25,18 @@ static lanes modified(const struct vector_source *source, lanes value, bool quad
 {
     if (type_is_float(source->type)) {
         lanes sign = quadwords ? _mm256_set1_epi64x(INT64_MIN) : splat(INT32_MIN);
-        value = source->absolute ? value & ~sign : value;
-        return source->negate ? value ^ sign : value;
+        value = source->absolute ? (lanes)(value & ~sign) : value;
+        return source->negate ? (lanes)(value ^ sign) : value;
     }
     if (source->absolute && type_is_signed(source->type))
-        value = quadwords ? choose((lanes)((longs)value < 0), (lanes)-(ulongs)value, value) : _mm256_abs_epi32(value);
+        value = quadwords ? choose((lanes)((longs)value < 0), (lanes) - (ulongs)value, value) : _mm256_abs_epi32(value);
     if (source->complement)
         return ~value;
-    return !source->negate ? value : quadwords ? (lanes)-(ulongs)value : (lanes)-(uints)value;
+    return !source->negate ? value : quadwords ? (lanes) - (ulongs)value : (lanes) - (uints)value;
 }
 
-static __attribute__((noinline)) lanes fetch_region(const uint8_t *origin, const struct vector_source *source, unsigned half)
+static __attribute__((noinline)) lanes fetch_region(const uint8_t *origin, const struct vector_source *source,
+                                                    unsigned half)
 {
     lanes value = source->shape == SOURCE_PACKED ? load_lanes(origin + 32 * half) : gather_narrow(origin, source, half);
     if (source->converts_half)
@@ -51,11 +52,13 @@ static __attribute__((noinline)) lanes fetch_quadword_region(const uint8_t *orig
     __m128i narrow = half_of(gather_narrow(origin, source, 0), half);
     if (source->type == TYPE_F)
         return modified(source, (lanes)_mm256_cvtps_pd((__m128)narrow), true);
-    lanes value = modified(source, source->type == TYPE_UD ? _mm256_cvtepu32_epi64(narrow) : _mm256_cvtepi32_epi64(narrow), true);
+    lanes value =
+        modified(source, source->type == TYPE_UD ? _mm256_cvtepu32_epi64(narrow) : _mm256_cvtepi32_epi64(narrow), true);
     return as_doubles ? (lanes) __builtin_convertvector((longs)value, doubles) : value;
 }
 
-INLINE void fetch(const struct thread *thread, const struct op *op, unsigned index, struct traits kind, unsigned count, lanes values[2])
+INLINE void fetch(const struct thread *thread, const struct op *op, unsigned index, struct traits kind, unsigned count,
+                  lanes values[2])
 {
     const struct vector_source *source = &op->vector.sources[index];
     const uint8_t *origin = origin_of(thread, op, source);
@@ -63,10 +66,12 @@ INLINE void fetch(const struct thread *thread, const struct op *op, unsigned ind
         for (unsigned half = 0; half < count; half++)
             values[half] = load_lanes(origin + 32 * half);
     } else if (source->route == SOURCE_SCALAR) {
-        values[0] = values[1] = kind.quadwords ? _mm256_set1_epi64x(*(const int64_t *)origin) : splat(load_dword(origin));
+        values[0] = values[1] =
+            kind.quadwords ? _mm256_set1_epi64x(*(const int64_t *)origin) : splat(load_dword(origin));
     } else {
         for (unsigned half = 0; half < count; half++)
-            values[half] = kind.quadwords ? fetch_quadword_region(origin, source, half, kind.floats) : fetch_region(origin, source, half);
+            values[half] = kind.quadwords ? fetch_quadword_region(origin, source, half, kind.floats)
+                                          : fetch_region(origin, source, half);
     }
 }
 
@@ -171,7 +176,8 @@ INLINE lanes multiply_wide(struct thread *thread, const struct op *op, bool is_m
 }
 
 /* `mask` holds the predicate for a sel, and otherwise the enabled channels. */
-INLINE lanes compute(struct thread *thread, const struct op *op, enum operation operation, lanes a, lanes b, lanes c, uint32_t mask)
+INLINE lanes compute(struct thread *thread, const struct op *op, enum operation operation, lanes a, lanes b, lanes c,
+                     uint32_t mask)
 {
     switch (operation) {
     case DO_SEL:
@@ -198,8 +204,11 @@ INLINE lanes compute(struct thread *thread, const struct op *op, enum operation 
     case DO_MAX: return _mm256_max_epi32(a, b);
     case DO_UMIN: return _mm256_min_epu32(a, b);
     case DO_UMAX: return _mm256_max_epu32(a, b);
-    case DO_ADDC: return accumulate(thread, mask, (lanes)-((uints)a + (uints)b < (uints)a), splat(0), (lanes)((uints)a + (uints)b));
-    case DO_SUBB: return accumulate(thread, mask, (lanes)-((uints)a < (uints)b), splat(0), (lanes)((uints)a - (uints)b));
+    case DO_ADDC:
+        return accumulate(thread, mask, (lanes) - ((uints)a + (uints)b < (uints)a), splat(0),
+                          (lanes)((uints)a + (uints)b));
+    case DO_SUBB:
+        return accumulate(thread, mask, (lanes) - ((uints)a < (uints)b), splat(0), (lanes)((uints)a - (uints)b));
     case DO_MUL_ACC:
     case DO_MACH: return multiply_wide(thread, op, operation == DO_MACH, a, b, mask);
     case DO_LZD:
@@ -261,10 +270,12 @@ INLINE lanes convert(const struct vector_plan *plan, lanes value)
     if (!to_float)
         return plan->saturate ? clamp_integers(value, plan->result_type == TYPE_UD, plan->type) : value;
     if (plan->result_type == TYPE_UD)
-        value = (lanes)(_mm256_cvtepi32_ps((lanes)((uints)value >> 16)) * 65536 + _mm256_cvtepi32_ps(value & splat(UINT16_MAX)));
+        value = (lanes)(_mm256_cvtepi32_ps((lanes)((uints)value >> 16)) * 65536 +
+                        _mm256_cvtepi32_ps(value & splat(UINT16_MAX)));
     else if (!from_float)
         value = (lanes)_mm256_cvtepi32_ps(value);
-    return plan->saturate ? (lanes)_mm256_min_ps(_mm256_max_ps((floats)value, _mm256_setzero_ps()), _mm256_set1_ps(1)) : value;
+    return plan->saturate ? (lanes)_mm256_min_ps(_mm256_max_ps((floats)value, _mm256_setzero_ps()), _mm256_set1_ps(1))
+                          : value;
 }
 
 INLINE lanes test_result(const struct op *op, lanes value)
@@ -277,7 +288,8 @@ INLINE lanes test_result(const struct op *op, lanes value)
 }
 
 /* Converts and stores eight lanes, and returns their flags. */
-static __attribute__((noinline)) uint32_t finish(struct thread *thread, const struct op *op, lanes value, unsigned half, uint32_t mask)
+static __attribute__((noinline)) uint32_t finish(struct thread *thread, const struct op *op, lanes value, unsigned half,
+                                                 uint32_t mask)
 {
     const struct vector_plan *plan = &op->vector;
     if (plan->converts)
@@ -286,11 +298,13 @@ static __attribute__((noinline)) uint32_t finish(struct thread *thread, const st
     if (plan->converts && plan->type == TYPE_HF)
         value = _mm256_cvtepu16_epi32(_mm256_cvtps_ph((floats)value, _MM_FROUND_CUR_DIRECTION));
     if (!plan->discards)
-        scatter_narrow(thread->registers + plan->offset + 8 * half * plan->stride, type_size(plan->type), plan->stride, value, mask & 0xFF);
+        scatter_narrow(thread->registers + plan->offset + 8 * half * plan->stride, type_size(plan->type), plan->stride,
+                       value, mask & 0xFF);
     return flags;
 }
 
-static __attribute__((noinline)) void finish_narrowing(struct thread *thread, const struct op *op, lanes low, lanes high, uint32_t mask)
+static __attribute__((noinline)) void finish_narrowing(struct thread *thread, const struct op *op, lanes low,
+                                                       lanes high, uint32_t mask)
 {
     const struct vector_plan *plan = &op->vector;
     lanes value = plan->converts ? (lanes)_mm256_set_m128(_mm256_cvtpd_ps((doubles)high), _mm256_cvtpd_ps((doubles)low))
@@ -298,7 +312,8 @@ static __attribute__((noinline)) void finish_narrowing(struct thread *thread, co
     scatter_narrow(thread->registers + plan->offset, type_size(plan->type), plan->stride, value, mask);
 }
 
-INLINE void store_packed(struct thread *thread, const struct op *op, bool quadwords, unsigned count, const lanes results[2], uint32_t mask)
+INLINE void store_packed(struct thread *thread, const struct op *op, bool quadwords, unsigned count,
+                         const lanes results[2], uint32_t mask)
 {
     uint8_t *to = thread->registers + op->vector.offset;
     unsigned per_vector = quadwords ? 4 : 8;
@@ -328,7 +343,8 @@ INLINE const struct op *execute(struct thread *thread, const struct op *op, enum
     const bool selects = operation == DO_SEL || operation == DO_FSEL || operation == DO_QSEL;
     if (__builtin_expect((thread->control ^ plan->control) & plan->control_mask, 0))
         return reference_run(thread, op);
-    uint32_t predicate = predicate_mask(thread, op), mask = execution_mask(thread, op) & (selects ? UINT32_MAX : predicate);
+    uint32_t predicate = predicate_mask(thread, op),
+             mask = execution_mask(thread, op) & (selects ? UINT32_MAX : predicate);
     if (!mask)
         return op->next;
 
@@ -365,14 +381,14 @@ INLINE const struct op *execute(struct thread *thread, const struct op *op, enum
     return op->next;
 }
 
-#define AS_HANDLERS(name, sources, floats, quadwords)                                   \
+#define AS_HANDLERS(name, sources, floats, quadwords)                                  \
     static const struct op *run_one_##name(struct thread *thread, const struct op *op) \
-    {                                                                                   \
-        return execute(thread, op, DO_##name, 1);                                       \
-    }                                                                                   \
+    {                                                                                  \
+        return execute(thread, op, DO_##name, 1);                                      \
+    }                                                                                  \
     static const struct op *run_two_##name(struct thread *thread, const struct op *op) \
-    {                                                                                   \
-        return execute(thread, op, DO_##name, 2);                                       \
+    {                                                                                  \
+        return execute(thread, op, DO_##name, 2);                                      \
     }
 #define AS_TABLE_ROW(name, sources, floats, quadwords) {run_one_##name, run_two_##name},
 

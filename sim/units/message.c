@@ -23,9 +23,9 @@ static _Noreturn void unknown(const struct decoder *decoder, const char *what)
           decoder->part->name);
 }
 
-static const char *const kind_names[] = {
-    "untyped", "byte-scattered", "scattered", "atomic", "block",   "scratch", "typed",        "typed-atomic",
-    "media-block", "fence",      "sample",    "ld",     "resinfo", "barrier", "end-of-thread"};
+static const char *const kind_names[] = {"untyped", "byte-scattered", "scattered",    "atomic", "block",  "scratch",
+                                         "typed",   "typed-atomic",   "media-block",  "fence",  "sample", "ld",
+                                         "resinfo", "barrier",        "end-of-thread"};
 
 /* `body` leaves out the header. */
 static void expect_lengths(const struct decoder *decoder, unsigned body, unsigned reply)
@@ -33,7 +33,8 @@ static void expect_lengths(const struct decoder *decoder, unsigned body, unsigne
     const struct message *message = decoder->message;
     if (message->length != body + message->has_header || message->reply_length != reply)
         rule_broken("message-length", "this %s message has a payload of %u and a reply of %u, but needs %u and %u",
-                    kind_names[message->kind], message->length, message->reply_length, body + message->has_header, reply);
+                    kind_names[message->kind], message->length, message->reply_length, body + message->has_header,
+                    reply);
 }
 
 static void expect_transfer(const struct decoder *decoder, unsigned addresses, unsigned data)
@@ -90,7 +91,8 @@ static void finish_scattered(const struct decoder *decoder, enum message_kind ki
     message->kind = kind;
     message->writes = writes;
     message->lanes = wide ? 16 : 8;
-    expect_transfer(decoder, address_registers(decoder), message->elements * registers_for(message, message->element_size));
+    expect_transfer(decoder, address_registers(decoder),
+                    message->elements * registers_for(message, message->element_size));
 }
 
 static void decode_byte_scattered(const struct decoder *decoder, bool writes)
@@ -191,7 +193,8 @@ static void decode_scratch(const struct decoder *decoder)
     message->surface = SURFACE_STATELESS;
     message->scratch_register = field(decoder, 11, 0);
     message->mask_run = field(decoder, 16, 16) || decoder->part->gen == GEN11 ? 1 : 4;
-    finish_block(decoder, MESSAGE_SCRATCH, field(decoder, 17, 17), decoder->part->gen < GEN8 ? 32 * (size + 1) : 32 << size);
+    finish_block(decoder, MESSAGE_SCRATCH, field(decoder, 17, 17),
+                 decoder->part->gen < GEN8 ? 32 * (size + 1) : 32U << size);
 }
 
 static void decode_fence(const struct decoder *decoder)
@@ -376,10 +379,14 @@ static void decode_control(const struct decoder *decoder)
 
 static void note_form(const struct message *message)
 {
-    static const char *const units[] = {[UNIT_SAMPLER] = "sampler",         [UNIT_GATEWAY] = "gateway",
-                                        [UNIT_SAMPLER_CACHE] = "sampler-cache", [UNIT_RENDER_CACHE] = "render-cache",
-                                        [UNIT_SPAWNER] = "spawner",         [UNIT_CONSTANT_CACHE] = "constant-cache",
-                                        [UNIT_DATA_PORT_0] = "data-port-0", [UNIT_DATA_PORT_1] = "data-port-1"};
+    static const char *const units[] = {[UNIT_SAMPLER] = "sampler",
+                                        [UNIT_GATEWAY] = "gateway",
+                                        [UNIT_SAMPLER_CACHE] = "sampler-cache",
+                                        [UNIT_RENDER_CACHE] = "render-cache",
+                                        [UNIT_SPAWNER] = "spawner",
+                                        [UNIT_CONSTANT_CACHE] = "constant-cache",
+                                        [UNIT_DATA_PORT_0] = "data-port-0",
+                                        [UNIT_DATA_PORT_1] = "data-port-1"};
     const char *unit = units[message->unit], *kind = kind_names[message->kind];
     const char *header = message->has_header ? " header" : "", *direction = message->writes ? "write" : "read";
     const char *space = message->is_a64                        ? "a64"
@@ -392,11 +399,14 @@ static void note_form(const struct message *message)
         forms_note("message %s %s%s simd%u%s%s", unit, kind, message->lod_parameter < 0 ? "" : " lod", message->lanes,
                    message->half_reply ? " half" : "", header);
     else if (message->kind == MESSAGE_FENCE)
-        forms_note("message %s fence%s%s", unit, message->surface == SURFACE_LOCAL ? " local" : "", message->returns ? " commit" : "");
+        forms_note("message %s fence%s%s", unit, message->surface == SURFACE_LOCAL ? " local" : "",
+                   message->returns ? " commit" : "");
     else if (message->block_size || message->kind == MESSAGE_MEDIA_BLOCK)
-        forms_note("message %s %s%s %s %s", unit, message->element_size == 16 ? "aligned-" : "", kind, direction, space);
+        forms_note("message %s %s%s %s %s", unit, message->element_size == 16 ? "aligned-" : "", kind, direction,
+                   space);
     else
-        forms_note("message %s %s %s %s simd%u %u-byte%s", unit, kind, direction, space, message->lanes, message->element_size, header);
+        forms_note("message %s %s %s %s simd%u %u-byte%s", unit, kind, direction, space, message->lanes,
+                   message->element_size, header);
 }
 
 void message_decode(const struct part *part, unsigned unit, uint32_t descriptor, unsigned second_length,
