@@ -1,97 +1,104 @@
-/* Liveness by walking from each use back to the definitions, one value at a time (Brandner et al., 2011). The work is
- * the size of the answer, and a value that stays in its block costs nothing. */
+/* Liveness by backward sweeps over lists that only grow. Each value crosses each edge once, so the work is the size of
+ * the answer times the depth of the loops, and a value that stays in its block costs nothing. */
 #include "ir/liveness.h"
 
-/* A block in which a value is defined, read before any definition, or handed to a phi. */
-struct mention {
-    uint32_t next, block;
-    enum { DEFINED, READ, HANDED_ON } kind;
+#include "ir/analysis.h"
+
+struct summary {
+    ir_value_list defined;
+    uint32_t taken[2]; /* how much of each successor's list has been seen */
 };
 
 struct finder {
-    const struct ir_function *function;
     struct arena *arena;
     struct ir_liveness *liveness;
-    ARRAY(struct mention) mentions; /* the first is unused, so that 0 ends a list */
-    uint32_t *first_mention;
-    bool *crosses_blocks;
+    unsigned files;
+    struct summary *summaries; /* by block */
 
-    /* By block: the value that was last found to be so there, plus one. */
-    uint32_t *defined, *enters, *leaves;
-    ir_value_list pending;
+    /* By value, the last step at which it was known to leave the block, and to be settled at its start. */
+    struct stamps {
+        uint32_t leaves, is_settled;
+    } * stamps;
+    uint32_t step;
 };
 
-static void mention(struct finder *f, uint32_t value, const struct ir_block *block, int kind)
+static bool is_followed(const struct finder *f, struct ir_operand operand)
 {
-    ARRAY_PUSH(f->arena, f->mentions, (struct mention){f->first_mention[value], block->index, kind});
-    f->first_mention[value] = f->mentions.count - 1;
-    f->crosses_blocks[value] |= kind != DEFINED;
+    return ir_is_value(operand) && f->files >> operand.file & 1;
 }
 
-static void find_mentions(struct finder *f)
+static void enter(struct finder *f, const struct ir_block *block, uint32_t value)
 {
-    uint32_t *seen_in = ARENA_NEW(f->arena, uint32_t, f->function->value_count);
-    ir_for_each_block(block, f->function) {
-        ir_for_each_inst(inst, block) {
-            ir_for_each_src(src, inst) {
-                if (!ir_is_value(*src))
-                    continue;
-                if (inst->op == IR_PHI) {
-                    mention(f, src->value, block->predecessors.items[src - inst->srcs], HANDED_ON);
-                } else if (seen_in[src->value] != block->index + 1) {
-                    seen_in[src->value] = block->index + 1;
-                    mention(f, src->value, block, READ);
-                }
-            }
-            ir_for_each_def(def, inst) {
-                f->liveness->values[def->value] =
-                    (struct ir_operand){.kind = IR_VALUE, .size = def->size, .file = def->file, .value = def->value};
-                seen_in[def->value] = block->index + 1;
-                mention(f, def->value, block, DEFINED);
-            }
+    if (f->stamps[value].is_settled != f->step)
+        ARRAY_PUSH(f->arena, f->liveness->in[block->index], value);
+    f->stamps[value].is_settled = f->step;
+}
+
+static void leave(struct finder *f, const struct ir_block *block, uint32_t value)
+{
+    if (f->stamps[value].leaves == f->step)
+        return;
+    f->stamps[value].leaves = f->step;
+    ARRAY_PUSH(f->arena, f->liveness->out[block->index], value);
+    enter(f, block, value);
+}
+
+static void summarize(struct finder *f, const struct ir_block *block)
+{
+    f->step++;
+    ir_for_each_inst(inst, block) {
+        ir_for_each_src(src, inst)
+            if (inst->op != IR_PHI && is_followed(f, *src))
+                enter(f, block, src->value);
+        ir_for_each_def(def, inst) {
+            if (!is_followed(f, *def))
+                continue;
+            f->liveness->values[def->value] =
+                (struct ir_operand){.kind = IR_VALUE, .size = def->size, .file = def->file, .value = def->value};
+            f->stamps[def->value].is_settled = f->step;
+            ARRAY_PUSH(f->arena, f->summaries[block->index].defined, def->value);
         }
     }
-}
-
-static void enter(struct finder *f, uint32_t value, uint32_t block)
-{
-    if (f->enters[block] == value + 1)
-        return;
-    f->enters[block] = value + 1;
-    ARRAY_PUSH(f->arena, f->liveness->in[block], value);
-    ARRAY_PUSH(f->arena, f->pending, block);
-}
-
-static void leave(struct finder *f, uint32_t value, uint32_t block)
-{
-    if (f->leaves[block] == value + 1)
-        return;
-    f->leaves[block] = value + 1;
-    ARRAY_PUSH(f->arena, f->liveness->out[block], value);
-    if (f->defined[block] != value + 1)
-        enter(f, value, block);
-}
-
-static void trace(struct finder *f, uint32_t value)
-{
-    const struct mention *all = f->mentions.items;
-    for (const struct mention *m = all + f->first_mention[value]; m != all; m = all + m->next)
-        if (m->kind == DEFINED)
-            f->defined[m->block] = value + 1;
-    for (const struct mention *m = all + f->first_mention[value]; m != all; m = all + m->next) {
-        if (m->kind == READ)
-            enter(f, value, m->block);
-        else if (m->kind == HANDED_ON)
-            leave(f, value, m->block);
-    }
-    while (f->pending.count) {
-        const struct ir_block *block = f->function->blocks.items[ARRAY_POP(f->pending)];
-        for (uint32_t i = 0; i < block->predecessors.count; i++)
-            leave(f, value, block->predecessors.items[i]->index);
+    for (unsigned i = 0; i < 2 && block->successors[i]; i++) {
+        const struct ir_block *to = block->successors[i];
+        unsigned edge = to->first->op == IR_PHI ? ir_predecessor_index(to, block) : 0;
+        ir_for_each_phi(phi, to)
+            if (is_followed(f, phi->srcs[edge]))
+                leave(f, block, phi->srcs[edge].value);
     }
 }
 
-struct ir_liveness ir_find_liveness(const struct ir_function *function)
+/* Takes what has been added to the successors' lists, and returns whether there was any. */
+static bool take_news(struct finder *f, const struct ir_block *block)
+{
+    struct summary *summary = &f->summaries[block->index];
+    ir_value_list *in = &f->liveness->in[block->index], *out = &f->liveness->out[block->index];
+    uint32_t news = 0;
+    for (unsigned i = 0; i < 2 && block->successors[i]; i++) {
+        uint32_t more = f->liveness->in[block->successors[i]->index].count - summary->taken[i];
+        news = more > news ? more : news;
+    }
+    if (!news)
+        return false;
+
+    f->step++;
+    ir_for_each_value(value, *out)
+        f->stamps[value].leaves = f->step;
+    ir_for_each_value(value, *in)
+        f->stamps[value].is_settled = f->step;
+    ir_for_each_value(value, summary->defined)
+        f->stamps[value].is_settled = f->step;
+    ARRAY_RESERVE(f->arena, *in, in->count + news);
+    ARRAY_RESERVE(f->arena, *out, out->count + news);
+    for (unsigned i = 0; i < 2 && block->successors[i]; i++) {
+        const ir_value_list *next = &f->liveness->in[block->successors[i]->index];
+        while (summary->taken[i] < next->count)
+            leave(f, block, next->items[summary->taken[i]++]);
+    }
+    return true;
+}
+
+struct ir_liveness ir_find_liveness(const struct ir_function *function, unsigned files)
 {
     struct arena *arena = arena_temporary(function->kernel->arena);
     uint32_t values = function->value_count, blocks = function->blocks.count;
@@ -102,21 +109,19 @@ struct ir_liveness ir_find_liveness(const struct ir_function *function)
         .stamps = ARENA_NEW(arena, uint32_t, values),
     };
     struct finder f = {
-        .function = function,
         .arena = arena,
         .liveness = &liveness,
-        .first_mention = ARENA_NEW(arena, uint32_t, values),
-        .crosses_blocks = ARENA_NEW(arena, bool, values),
-        .defined = ARENA_NEW(arena, uint32_t, blocks),
-        .enters = ARENA_NEW(arena, uint32_t, blocks),
-        .leaves = ARENA_NEW(arena, uint32_t, blocks),
+        .files = files,
+        .summaries = ARENA_NEW(arena, struct summary, blocks),
+        .stamps = ARENA_NEW(arena, struct stamps, values),
     };
-    ARRAY_RESERVE(arena, f.mentions, values + 1);
-    f.mentions.count = 1;
-    find_mentions(&f);
-    for (uint32_t value = 0; value < values; value++)
-        if (f.crosses_blocks[value])
-            trace(&f, value);
+    ir_for_each_block(block, function)
+        summarize(&f, block);
+    for (bool has_news = true; has_news;) {
+        has_news = false;
+        ir_for_each_block_reverse(block, function)
+            has_news |= take_news(&f, block);
+    }
     return liveness;
 }
 

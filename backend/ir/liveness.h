@@ -25,8 +25,10 @@ struct ir_liveness {
     struct ir_pressure held;
 };
 
-/* In the kernel's temporary arena. A value may have several definitions. */
-struct ir_liveness ir_find_liveness(const struct ir_function *function);
+enum { IR_ALL_FILES = (1 << IR_FILE_COUNT) - 1 };
+
+/* Of the files that have a bit, in the kernel's temporary arena. A value may have several definitions. */
+struct ir_liveness ir_find_liveness(const struct ir_function *function, unsigned files);
 
 /* Starts a backward walk at the end of a block. */
 void ir_live_from_end(struct ir_liveness *liveness, const struct ir_block *block);

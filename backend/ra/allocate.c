@@ -43,6 +43,12 @@ static struct ir_pressure measure_least(const struct ir_kernel *kernel)
     return least;
 }
 
+/* No step leaves anything in its side tables for the next. */
+static void end_step(struct ir_kernel *kernel)
+{
+    arena_free(arena_temporary(kernel->arena));
+}
+
 static int lane_registers(const struct ir_kernel *kernel, struct ir_pressure pressure)
 {
     pressure.of[IR_FILE_UNIFORM] = 0;
@@ -71,6 +77,7 @@ static void allocate_uniforms(struct ir_kernel *kernel, struct ir_pressure deman
         bool is_callee = function != ARRAY_LAST(kernel->functions);
         unsigned own =
             ra_assign_uniforms(function, (unsigned)registers * IR_REGISTER_DWORDS, is_callee ? 0 : (unsigned)roomy);
+        end_step(kernel);
         include_callees(function, IR_FILE_UNIFORM, own);
         used = larger(used, ((int)own + IR_REGISTER_DWORDS - 1) / IR_REGISTER_DWORDS);
     }
@@ -119,12 +126,15 @@ static uint32_t lay_out_scratch(struct ir_function *function, const uint32_t *en
     return end;
 }
 
-static void allocate_lanes(struct ir_function *function, struct ir_pressure *clobbers, uint32_t *scratch_ends)
+static void allocate_lanes(struct ir_function *function, struct ir_pressure demand, struct ir_pressure *clobbers,
+                           uint32_t *scratch_ends)
 {
     struct ir_kernel *kernel = function->kernel;
     bool is_callee = function != ARRAY_LAST(kernel->functions);
-    struct ir_liveness liveness = ir_find_liveness(function);
-    struct ir_pressure demand = ir_function_pressure(&liveness, function, clobbers);
+    if (kernel->functions.count > 1) {
+        struct ir_liveness liveness = ir_find_liveness(function, 1u << IR_FILE_LANE | 1u << IR_FILE_WIDE);
+        demand = ir_function_pressure(&liveness, function, clobbers);
+    }
     struct ir_pressure *limits = &clobbers[function->index];
 
     for (unsigned file = IR_FILE_LANE; file <= IR_FILE_WIDE; file++) {
@@ -133,9 +143,11 @@ static void allocate_lanes(struct ir_function *function, struct ir_pressure *clo
         function->clobbered[file] = limits->of[file];
         if (demand.of[file] > limit)
             ra_spill(function, file, (unsigned)limit, clobbers);
+        end_step(kernel);
     }
     uint32_t offsets[IR_FILE_COUNT];
     scratch_ends[function->index] = lay_out_scratch(function, scratch_ends, offsets);
+    end_step(kernel);
     for (unsigned file = IR_FILE_LANE; file <= IR_FILE_WIDE; file++)
         if (demand.of[file])
             ra_assign_lanes(function, file, (unsigned)limits->of[file]);
@@ -151,14 +163,14 @@ void ra_allocate(struct ir_kernel *kernel)
         ra_isolate_constraints(function);
     }
     struct ir_pressure demand = ra_measure_demand(kernel), least = measure_least(kernel);
+    end_step(kernel);
     allocate_uniforms(kernel, demand, least);
     divide_lane_files(kernel, demand, least);
 
-    struct arena *arena = arena_temporary(kernel->arena);
-    struct ir_pressure *clobbers = ARENA_NEW(arena, struct ir_pressure, kernel->functions.count);
-    uint32_t *scratch_ends = ARENA_NEW(arena, uint32_t, kernel->functions.count);
+    struct ir_pressure *clobbers = ARENA_NEW(kernel->arena, struct ir_pressure, kernel->functions.count);
+    uint32_t *scratch_ends = ARENA_NEW(kernel->arena, uint32_t, kernel->functions.count);
     ir_for_each_function(function, kernel) {
-        allocate_lanes(function, clobbers, scratch_ends);
+        allocate_lanes(function, demand, clobbers, scratch_ends);
         if (scratch_ends[function->index] > kernel->record.scratch_size)
             kernel->record.scratch_size = scratch_ends[function->index];
     }

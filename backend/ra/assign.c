@@ -486,8 +486,7 @@ static void visit_block(struct assigner *a, struct ir_block *block)
         unsigned edge = choose_edge(block);
         load_slots(a, &a->exits[block->predecessors.items[edge]->index]);
         ir_for_each_value(value, a->variables.liveness.in[block->index])
-            if (ra_is_in(a->variables.liveness.values[value], a->file))
-                occupy(a, value, a->slots[value]);
+            occupy(a, value, a->slots[value]);
         place_phis(a, block, edge);
     }
     a->entries[block->index] = a->layout;

@@ -266,8 +266,7 @@ static unsigned list_candidates(struct spiller *s, struct ir_block *block)
     s->candidates.count = 0;
     const uint32_t *distance = s->blocks[block->index].distances;
     ir_for_each_value(value, s->liveness.in[block->index]) {
-        if (is_ours(s, value))
-            ARRAY_PUSH(s->arena, s->candidates, (struct candidate){value, *distance});
+        ARRAY_PUSH(s->arena, s->candidates, (struct candidate){value, *distance});
         s->values[value].votes = 0;
         distance++;
     }
@@ -331,7 +330,7 @@ static void choose_entry(struct spiller *s, struct ir_block *block)
         s->values[phi->defs[0].value].is_born_spilled =
             is_ours(s, phi->defs[0].value) && !s->values[phi->defs[0].value].is_held;
     ir_for_each_value(value, s->liveness.in[block->index])
-        if (is_ours(s, value) && !s->values[value].is_held)
+        if (!s->values[value].is_held)
             note_given_up(&s->values[value], block);
 }
 
@@ -490,7 +489,7 @@ void ra_spill(struct ir_function *function, enum ir_file file, unsigned limit, c
         .file = file,
         .limit = limit,
         .callees = callees,
-        .liveness = ir_find_liveness(function),
+        .liveness = ir_find_liveness(function, 1u << file),
         .values = ARENA_NEW(arena, struct value, value_count),
         .blocks = ARENA_NEW(arena, struct block_state, function->blocks.count),
     };

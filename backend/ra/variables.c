@@ -65,8 +65,7 @@ static uint32_t find_block_ranges(struct ra_variables *v, struct ir_block *block
     uint32_t entry = is_uniform_file(v) ? parked_since(block, start) : start, position = start;
 
     ir_for_each_value(value, v->liveness.in[block->index])
-        if (ra_is_in(v->liveness.values[value], v->file))
-            add_range(v, find_or_add(v, v->liveness.values[value]), entry, start + 1);
+        add_range(v, find_or_add(v, v->liveness.values[value]), entry, start + 1);
     ir_for_each_inst(inst, block) {
         inst->mark = inst->op == IR_PHI ? start : (position += 2);
         ir_for_each_src(src, inst) {
@@ -86,8 +85,7 @@ static uint32_t find_block_ranges(struct ra_variables *v, struct ir_block *block
             ARRAY_PUSH(v->arena, *calls, (struct call_site){position, inst->callee->clobbered[v->file]});
     }
     ir_for_each_value(value, v->liveness.out[block->index])
-        if (v->of[value])
-            ARRAY_LAST(v->of[value]->ranges).end = position + 2;
+        ARRAY_LAST(v->of[value]->ranges).end = position + 2;
     return position + 2;
 }
 
@@ -285,7 +283,7 @@ struct ra_variables ra_find_variables(struct ir_function *function, unsigned fil
         .function = function,
         .arena = arena,
         .file = file,
-        .liveness = ir_find_liveness(function),
+        .liveness = ir_find_liveness(function, 1u << file),
         .of = ARENA_NEW(arena, struct ra_variable *, function->value_count),
     };
     call_list calls = {0};

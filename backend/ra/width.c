@@ -14,7 +14,7 @@ struct ir_pressure ra_measure_demand(const struct ir_kernel *kernel)
         ARENA_NEW(arena_temporary(kernel->arena), struct ir_pressure, kernel->functions.count);
     struct ir_pressure most = {0};
     ir_for_each_function(function, kernel) {
-        struct ir_liveness liveness = ir_find_liveness(function);
+        struct ir_liveness liveness = ir_find_liveness(function, IR_ALL_FILES);
         demands[function->index] = ir_function_pressure(&liveness, function, demands);
         ir_pressure_raise(&most, demands[function->index]);
     }

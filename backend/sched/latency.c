@@ -197,7 +197,8 @@ static void set_limits(struct scheduler *s, const struct ir_function *function)
 
 void sched_before_allocation(struct ir_function *function)
 {
-    struct scheduler s = {.graph = sched_new_graph(function, false), .liveness = ir_find_liveness(function)};
+    struct scheduler s = {.graph = sched_new_graph(function, false),
+                          .liveness = ir_find_liveness(function, IR_ALL_FILES)};
     s.reads_left = ARENA_NEW(s.graph.arena, uint32_t, function->value_count);
     set_limits(&s, function);
     ir_for_each_block(block, function)

@@ -102,7 +102,8 @@ static void reorder_block(struct reorderer *r, struct ir_block *block)
 
 void sched_reduce_pressure(struct ir_function *function)
 {
-    struct reorderer r = {.graph = sched_new_graph(function, false), .liveness = ir_find_liveness(function)};
+    struct reorderer r = {.graph = sched_new_graph(function, false),
+                          .liveness = ir_find_liveness(function, IR_ALL_FILES)};
     ir_for_each_block(block, function)
         reorder_block(&r, block);
 }

@@ -64,6 +64,6 @@ TEST(scheduling_takes_vector_code_one_element_at_a_time)
         end += sprintf(end, "send %%%u [store first=1];", 32 + i);
     sprintf(end, "return");
     struct ir_function *function = run_pass("skl", sched_reduce_pressure, text)->functions.items[0];
-    struct ir_liveness liveness = ir_find_liveness(function);
+    struct ir_liveness liveness = ir_find_liveness(function, IR_ALL_FILES);
     CHECK_EQ(ir_function_pressure(&liveness, function, NULL).of[IR_FILE_LANE], 2);
 }
