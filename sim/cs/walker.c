@@ -135,6 +135,7 @@ static void find_payload(struct streamer *streamer, struct eu_launch *launch, st
 
     launch->cross_thread = indirect_size ? heap_at(streamer, HEAP_INDIRECT, streamer->dw[3], indirect_size)
                                          : streamer->context->curbe + skipped;
+    launch->per_thread_first = indirect_size != 0;
     launch->per_thread = launch->cross_thread + launch->cross_thread_registers * GRF_SIZE;
 }
 

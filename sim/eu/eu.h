@@ -33,6 +33,8 @@ struct eu_launch {
      * per_thread + 32 * t * per_thread_registers. Host pointers, valid until eu_launch_end. */
     const uint8_t *cross_thread, *per_thread;
     uint32_t cross_thread_registers, per_thread_registers;
+    /* Indirect data reaches the registers in the other order: IGC's code finds its local ids in r1. */
+    bool per_thread_first;
 
     /* When another host thread sets this, running groups are abandoned within a time slice. May be NULL. */
     const atomic_bool *cancel;

@@ -128,7 +128,8 @@ static void write_payload(struct thread *thread, unsigned index, unsigned id)
     const struct group *group = thread->group;
     const struct eu_launch *launch = group->launch;
     const struct bindings *bindings = &launch->bindings;
-    uint32_t enables = bindings->part->gen < GEN8 ? launch->barrier_enabled << 29 | (bindings->local_size != 0) << 28 : 0;
+    uint32_t enables =
+        bindings->part->gen < GEN8 ? launch->barrier_enabled << 29 | (bindings->local_size != 0) << 28 : 0;
     uint32_t header[8] = {group->local_index << 24,
                           group->id[0],
                           group->barrier_id | enables,
@@ -139,10 +140,11 @@ static void write_payload(struct thread *thread, unsigned index, unsigned id)
                           group->id[2]};
     size_t shared = launch->cross_thread_registers * REGISTER_SIZE, own = launch->per_thread_registers * REGISTER_SIZE;
     memcpy(thread->registers, header, sizeof header);
+    uint8_t *constants = thread->registers + REGISTER_SIZE;
     if (shared)
-        memcpy(thread->registers + REGISTER_SIZE, launch->cross_thread, shared);
+        memcpy(constants + (launch->per_thread_first ? own : 0), launch->cross_thread, shared);
     if (own)
-        memcpy(thread->registers + REGISTER_SIZE + shared, launch->per_thread + index * own, own);
+        memcpy(constants + (launch->per_thread_first ? 0 : shared), launch->per_thread + index * own, own);
 }
 
 static void write_state_register(struct thread *thread, unsigned id)
@@ -178,8 +180,9 @@ void group_start_thread(struct group *group, unsigned index, unsigned id)
     const struct eu_launch *launch = group->launch;
     struct thread *thread = &group->threads[index];
     thread->group = group;
-    thread->requester = (struct requester){
-        .index = index, .scratch_offset = launch->bindings.scratch_offset + (uint64_t)id * launch->bindings.scratch_size};
+    thread->requester = (struct requester){.index = index,
+                                           .scratch_offset = launch->bindings.scratch_offset +
+                                                             (uint64_t)id * launch->bindings.scratch_size};
     if (options.strict)
         poison_thread(thread);
     thread->op = kernel_entry(launch->kernel);
@@ -188,10 +191,11 @@ void group_start_thread(struct group *group, unsigned index, unsigned id)
     thread->parked_count = 0;
     thread->at_barrier = false;
     thread->instructions = thread->sends = 0;
-    thread->control = supported_control(
-        launch->bindings.part,
-        (launch->alternate_float_mode ? CR0_ALTERNATE_FLOATS : 0) | (launch->single_program_flow ? CR0_SINGLE_FLOW : 0) |
-            (launch->retain_denormals ? CR0_FLOAT_DENORMALS : 0) | launch->rounding_mode << CR0_ROUNDING_SHIFT);
+    thread->control =
+        supported_control(launch->bindings.part, (launch->alternate_float_mode ? CR0_ALTERNATE_FLOATS : 0) |
+                                                     (launch->single_program_flow ? CR0_SINGLE_FLOW : 0) |
+                                                     (launch->retain_denormals ? CR0_FLOAT_DENORMALS : 0) |
+                                                     launch->rounding_mode << CR0_ROUNDING_SHIFT);
     store_dword(thread->registers + AT_CONTROL, thread->control);
     store_dword(thread->registers + AT_NOTIFICATION, 0);
     write_payload(thread, index, id);
