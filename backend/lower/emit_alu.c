@@ -111,6 +111,12 @@ static struct isa_operand source(struct emitter *e, const struct ir_inst *inst, 
     bool means_bits = ir_ops[inst->op].kind == IR_KIND_UNSIGNED && inst->op != IR_SHL;
     if (src.type != type && (needs_dwords || (means_bits && isa_types[src.type].is_signed)))
         return widen(e, index, src, type);
+    if ((src.negate || src.absolute) && (ir_ops[inst->op].properties & IR_MATH) &&
+        !(e->traits & ISA_HAS_MATH_MODIFIERS)) {
+        struct isa_operand plain = emit_temporary(e, 2 * index, type, 4);
+        emit_move(e, plain, src);
+        return plain;
+    }
     return src;
 }
 

@@ -1,0 +1,152 @@
+/* Allocated IR in, instructions out. Lane slots start at r10, wide ones at r70 and uniform dwords at r4.
+ * The values %0 and %2 are given. */
+#include "ir/analysis.h"
+#include "isa/isa.h"
+#include "lower/emit.h"
+#include "support/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct ir_kernel *emitted(const char *part, unsigned width, uint32_t debug, const char *text)
+{
+    char *whole;
+    CHECK(asprintf(&whole, "b0: %%0@0, %%2@2 = arguments; %s", text) > 0);
+    struct ir_kernel *kernel = parse_kernel(part, whole);
+    kernel->record.width = width;
+    kernel->debug = debug | DEBUG_VALIDATE;
+    kernel->partition = (struct ir_partition){.payload_registers = 4,
+                                              .emitter_registers = emit_reserved_registers(kernel),
+                                              .first_register = {10, 70, 4},
+                                              .capacity = {12, 4, 48}};
+    ir_for_each_function(function, kernel)
+        ir_plan_branches(function);
+    emit_kernel(kernel);
+    return kernel;
+}
+
+/* The opcodes in order, each with its lanes unless those are 1 or the whole width, and without the final two. */
+static const char *opcodes(const char *part, unsigned width, uint32_t debug, const char *text)
+{
+    static char list[4096];
+    struct ir_kernel *kernel = emitted(part, width, debug, text);
+    FILE *out = fmemopen(list, sizeof list, "w");
+    struct isa_inst inst;
+    for (uint32_t offset = 0; offset < kernel->code.count;) {
+        bool is_first = !offset;
+        offset += isa_decode(kernel->part, kernel->code.items + offset, kernel->code.count - offset, &inst);
+        if (inst.opcode == ISA_MOV && inst.dst.reg == 127 && inst.src[0].file == ISA_GRF && !inst.src[0].reg)
+            break;
+        fprintf(out, inst.lanes == 1 || inst.lanes == width ? "%s%s" : "%s%s%u", is_first ? "" : " ",
+                isa_opcodes[inst.opcode].name, inst.lanes);
+    }
+    fclose(out);
+    return list;
+}
+
+static void check_opcodes(int line, const char *got, const char *expected)
+{
+    if (strcmp(got, expected) != 0)
+        test_fail(__FILE__, line, "got \"%s\", expected \"%s\"", got, expected);
+}
+
+#define CHECK_OPCODES(part, width, text, expected) check_opcodes(__LINE__, opcodes(part, width, 0, text), expected)
+
+#define TEST_LANES "scmp %0@0, 0 [eq writes_flag];"
+#define WORK "%1@1 = not %0@0;"
+
+TEST(emission_of_thirty_two_lanes_uses_both_banks)
+{
+    struct ir_kernel *kernel = emitted("skl", 32, 0, "%1@1 = not %0@2; return");
+    struct isa_inst low, high;
+    size_t length = isa_decode(kernel->part, kernel->code.items, kernel->code.count, &low);
+    isa_decode(kernel->part, kernel->code.items + length, kernel->code.count - length, &high);
+    CHECK(low.first_lane == 0 && low.dst.reg == 12 && low.src[0].reg == 14);
+    CHECK(high.first_lane == 16 && high.dst.reg == 12 + 24 && high.src[0].reg == 14 + 24);
+}
+
+TEST(emission_of_a_diamond_is_structured_everywhere)
+{
+    const char *text = TEST_LANES "branch b1, b2 [if_flag]; b1:" WORK "jump b3; b2:" WORK "jump b3; b3: return";
+    CHECK_OPCODES("ivb", 16, text, "cmp if not else not endif");
+    CHECK_OPCODES("skl", 16, text, "cmp if not else not endif");
+}
+
+TEST(emission_of_a_loop_that_lanes_leave_at_its_latch)
+{
+    CHECK_OPCODES("hsw", 8, "jump b1; b1:" WORK TEST_LANES "branch b1, b2 [if_flag]; b2: return", "not cmp while");
+}
+
+static const char loop_with_break[] =
+    "jump b1; b1:" TEST_LANES "branch b3, b2 [if_flag]; b2:" WORK "jump b1; b3: return";
+
+TEST(emission_of_a_break_uses_goto_or_guards)
+{
+    CHECK_OPCODES("skl", 16, loop_with_break, "cmp goto not jmpi join");
+    CHECK_OPCODES("hsw", 16, loop_with_break, "mov cmp if cmp mov endif cmp if not mov endif mov cmp jmpi");
+    CHECK(!strstr(opcodes("skl", 16, DEBUG_NOGOTO, loop_with_break), "goto"));
+}
+
+TEST(emission_of_goto_inverts_its_predicate_up_to_gen9)
+{
+    for (unsigned is_gen11 = 0; is_gen11 < 2; is_gen11++) {
+        struct ir_kernel *kernel = emitted(is_gen11 ? "icl" : "skl", 16, DEBUG_NOCOMPACT, loop_with_break);
+        struct isa_inst inst;
+        isa_decode(kernel->part, kernel->code.items + ISA_NATIVE_SIZE, ISA_NATIVE_SIZE, &inst);
+        CHECK(inst.opcode == ISA_GOTO && inst.inverts_predicate == !is_gen11);
+        CHECK(inst.jip == 3 * ISA_NATIVE_SIZE && inst.uip == inst.jip);
+    }
+}
+
+TEST(emission_of_long_code_on_gen7_renews_its_guards)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    fputs("jump b1; b1:" TEST_LANES "branch b3, b2 [if_flag]; b2:", out);
+    for (unsigned i = 0; i < 20000; i++)
+        fputs("%1@1 = xor %0@0, 100000;", out);
+    fputs("jump b1; b3: return", out);
+    fclose(out);
+
+    struct ir_kernel *kernel = emitted("ivb", 16, 0, text);
+    unsigned guards = 0, far_jumps = 0;
+    struct isa_inst inst;
+    for (uint32_t offset = 0; offset < kernel->code.count;) {
+        offset += isa_decode(kernel->part, kernel->code.items + offset, kernel->code.count - offset, &inst);
+        guards += inst.opcode == ISA_IF;
+        far_jumps += inst.opcode == ISA_ADD && inst.dst.file == ISA_ARF && inst.dst.reg == ISA_IP;
+    }
+    CHECK_EQ(guards, 4);
+    CHECK_EQ(far_jumps, 1);
+    free(text);
+}
+
+TEST(emission_of_a_comparison_spares_live_flags)
+{
+    const char *text =
+        "scmp %0@0, 0 [eq writes_flag]; scmp %0@0, 1 [eq writes_flag flag=1]; %4:1@4 = scmp %0@0, 2 [eq];"
+        "%1@1 = select %0@0, 1 [if_flag]; %3@3 = select %0@0, 1 [if_flag flag=1]; return";
+    CHECK_OPCODES("icl", 16, text, "cmp cmp cmp sel sel");
+    CHECK_OPCODES("icl", 32, text, "cmp16 cmp16 cmp16 cmp16 mov cmp16 mov mov cmp16 mov sel16 sel16 sel16 sel16");
+}
+
+TEST(emission_applies_each_parts_errata)
+{
+    const char *power = "%1@1 = fpow %0@0, %0@0;" WORK "return", *high = "%1@1 = umul_high %0@0, %2@2; return";
+    CHECK_OPCODES("skl", 16, power, "math nop not");
+    CHECK_OPCODES("icl", 16, power, "math not");
+    CHECK_OPCODES("bdw", 16, high, "mul8 mach8 mul8 mach8");
+    CHECK_OPCODES("hsw", 16, high, "mul8 mach8 mul8 mach8 mov8");
+    CHECK_OPCODES("bdw", 16, "%1@1 = f2s %0@0; return", "mov");
+    CHECK_OPCODES("chv", 16, "%1@1 = f2s %0@0; return", "or mov and");
+    CHECK_OPCODES("skl", 8, "%1:64@1 = f2f %0@0; return", "or mov");
+    CHECK_OPCODES("bxt", 8, "%1:64@1 = f2f %0@0; return", "or mov mov");
+}
+
+TEST(emission_of_spills)
+{
+    const char *text = "spill %0@0 [index=64]; %1@1 = fill [index=64]; return";
+    CHECK_OPCODES("skl", 16, text, "sends send");
+    CHECK_OPCODES("bdw", 16, text, "mov mov8 send send");
+}
