@@ -78,9 +78,21 @@ static void optimize(struct pipeline *p)
     RUN(opt_remove_dead_code);
     RUN(lower_int64);
     OPTIMIZE(opt_simplify);
+    OPTIMIZE(opt_flatten_branches);
     RUN(lower_private_memory);
-    RUN(lower_arithmetic);
     OPTIMIZE(opt_simplify);
+    OPTIMIZE(opt_hoist_invariants);
+    OPTIMIZE(opt_unroll_loops);
+    RUN(lower_arithmetic);
+    OPTIMIZE(opt_rebuild_addresses);
+    OPTIMIZE(opt_simplify);
+    OPTIMIZE(opt_merge_accesses);
+    OPTIMIZE(opt_simplify);
+    OPTIMIZE(opt_reassociate);
+    OPTIMIZE(opt_fuse_multiply_adds);
+    OPTIMIZE(opt_simplify);
+    OPTIMIZE(opt_derive_params);
+    OPTIMIZE(opt_hoist_invariants);
 }
 
 static void select_instructions(struct pipeline *p)
@@ -91,6 +103,7 @@ static void select_instructions(struct pipeline *p)
     RUN(lower_modifiers);
     RUN(opt_remove_dead_code);
     RUN(lower_immediates);
+    OPTIMIZE(lower_phi_constants);
     RUN(lower_messages);
     RUN_ON_KERNEL(finish_params);
 }

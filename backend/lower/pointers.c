@@ -112,7 +112,8 @@ static void promote_access(struct tracer *t, struct ir_inst *inst)
     uint32_t origin = origin_of(t, inst->srcs[0]);
     if (inst->op == IR_ATOMIC)
         kernel->record.flags |= BINARY_KERNEL_ATOMICS;
-    if (origin < FIRST_BUFFER) {
+    /* Only the messages that take an address have 64-bit atomics. */
+    if (origin < FIRST_BUFFER || (inst->op == IR_ATOMIC && inst->memory.bytes == 8)) {
         struct ir_builder b = ir_before(inst);
         inst->srcs[0] = as_address(&b, low_dword(&b, inst->srcs[0]), inst->srcs[0].size);
         kernel->record.flags |= BINARY_KERNEL_UNTRACED;

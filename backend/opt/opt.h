@@ -6,5 +6,19 @@
 
 void opt_remove_dead_code(struct ir_function *function);
 void opt_simplify(struct ir_function *function);
+void opt_flatten_branches(struct ir_function *function);
+void opt_hoist_invariants(struct ir_function *function);
+void opt_unroll_loops(struct ir_function *function);
+void opt_rebuild_addresses(struct ir_function *function);
+void opt_merge_accesses(struct ir_function *function);
+void opt_reassociate(struct ir_function *function);
+void opt_fuse_multiply_adds(struct ir_function *function);
+void opt_derive_params(struct ir_function *function);
+
+/* The set of values that the host can work out from the launch alone, in the temporary arena. */
+uint64_t *opt_find_launch_terms(const struct ir_function *function);
+
+/* How many loops around `user` repeat `definition`. */
+unsigned opt_repeating_loops(const struct ir_block *definition, const struct ir_block *user);
 
 #endif

@@ -1,0 +1,238 @@
+/* Merges loads, and stores, of neighbouring bytes within a block. A message costs about the same for one dword a lane
+ * as for four. A merged load stands where the first one did, and a merged store where the last one did. */
+#include "ir/analysis.h"
+#include "ir/bitset.h"
+#include "ir/builder.h"
+#include "opt/opt.h"
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+
+/* The window counts accesses and bounds the time; the distance counts instructions and bounds the registers. */
+enum { WINDOW = 96, MAX_DISTANCE = 400, MAX_LANE_BYTES = 16, MAX_UNIFORM_BYTES = 64, MAX_ELEMENT_BYTES = 4 };
+
+struct access {
+    struct ir_inst *inst; /* NULL once merged away */
+    struct ir_operand base;
+    int64_t start, end; /* in bytes from the base */
+    uint32_t position;
+    bool is_uniform;
+};
+
+struct merger {
+    struct ir_kernel *kernel;
+    ARRAY(struct access) accesses;
+};
+
+static const struct binary_surface *surface_of(const struct merger *m, const struct ir_inst *inst)
+{
+    bool is_known = inst->memory.space == IR_SURFACE && inst->memory.surface < m->kernel->surfaces.count;
+    return is_known ? &m->kernel->surfaces.items[inst->memory.surface] : NULL;
+}
+
+static bool is_unshared(const struct merger *m, const struct binary_surface *surface)
+{
+    if (surface->source >= m->kernel->arguments.count)
+        return surface->source == BINARY_BUFFER_PRIVATE || surface->source == BINARY_BUFFER_PRINTF;
+    return m->kernel->arguments.items[surface->source].qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT;
+}
+
+static bool have_same_base(const struct access *a, const struct access *b)
+{
+    return a->inst->memory.space == b->inst->memory.space && a->inst->memory.surface == b->inst->memory.surface &&
+           ir_same_operand(a->base, b->base);
+}
+
+/* Two arguments may be the same buffer, unless one is restrict. */
+static bool must_keep_order(const struct merger *m, const struct access *moved, const struct access *other)
+{
+    const struct ir_inst *a = moved->inst, *b = other->inst;
+    if (!b || a->memory.is_invariant || !((ir_properties(a) | ir_properties(b)) & IR_WRITES))
+        return false;
+    if (!ir_memory_of(b) || b->op == IR_ATOMIC || b->memory.is_volatile)
+        return true;
+    if (b->memory.is_invariant || (a->memory.space == IR_LOCAL) != (b->memory.space == IR_LOCAL))
+        return false;
+    if (have_same_base(moved, other))
+        return moved->start < other->end && other->start < moved->end;
+    const struct binary_surface *first = surface_of(m, a), *second = surface_of(m, b);
+    return !first || !second || first == second || !(is_unshared(m, first) || is_unshared(m, second));
+}
+
+static bool is_dwords(const struct access *a)
+{
+    return a->inst->memory.bytes == 4 && a->inst->memory.alignment >= 4;
+}
+
+static bool can_merge(const struct access *a)
+{
+    const struct ir_inst *inst = a->inst;
+    return inst && (inst->op == IR_LOAD || (inst->op == IR_STORE && is_dwords(a))) && !inst->memory.is_volatile &&
+           a->base.size == IR_32;
+}
+
+static bool can_reach(const struct merger *m, const struct access *moved, const struct access *anchor)
+{
+    int direction = anchor < moved ? -1 : 1;
+    for (const struct access *other = moved + direction; other != anchor; other += direction)
+        if (must_keep_order(m, moved, other))
+            return false;
+    return true;
+}
+
+struct group {
+    struct access *members[WINDOW + 1];
+    unsigned count;
+    int64_t start, end;
+};
+
+static bool extends(const struct group *g, const struct access *a)
+{
+    const struct access *anchor = g->members[0];
+    int64_t size = (a->end > g->end ? a->end : g->end) - (a->start < g->start ? a->start : g->start);
+    if (a->inst->op == IR_STORE)
+        return (a->start == g->end || a->end == g->start) && size <= MAX_LANE_BYTES;
+    if (!is_dwords(anchor))
+        return a->start <= g->end && a->end >= g->start && size <= MAX_ELEMENT_BYTES;
+    if (anchor->is_uniform)
+        return size <= MAX_UNIFORM_BYTES;
+    return a->start <= g->end && a->end >= g->start && size <= MAX_LANE_BYTES;
+}
+
+static void join(struct group *g, struct access *a)
+{
+    g->start = g->count && g->start < a->start ? g->start : a->start;
+    g->end = g->count && g->end > a->end ? g->end : a->end;
+    g->members[g->count++] = a;
+}
+
+static void find_group(const struct merger *m, struct access *anchor, struct group *g)
+{
+    struct access *candidates[WINDOW], *first = m->accesses.items;
+    unsigned count = 0;
+    int direction = anchor->inst->op == IR_LOAD ? 1 : -1;
+    for (int64_t i = 1, at = anchor - first + direction; i <= WINDOW && at >= 0 && at < m->accesses.count;
+         i++, at += direction) {
+        struct access *a = &first[at];
+        if ((a->position - anchor->position) * direction > MAX_DISTANCE)
+            break;
+        if (can_merge(a) && a->inst->op == anchor->inst->op && have_same_base(a, anchor) &&
+            is_dwords(a) == is_dwords(anchor) && a->start - anchor->start < MAX_UNIFORM_BYTES &&
+            anchor->start - a->start < MAX_UNIFORM_BYTES && can_reach(m, a, anchor))
+            candidates[count++] = a;
+    }
+
+    g->count = 0;
+    join(g, anchor);
+    for (unsigned i = 0; i < count; i++)
+        if (candidates[i] && extends(g, candidates[i])) {
+            join(g, candidates[i]);
+            candidates[i] = NULL;
+            i = -1u;
+        }
+
+    /* There is no element of three bytes, and a fourth might lie outside the buffer. */
+    while (g->end - g->start == 3) {
+        unsigned kept = g->count - 1;
+        g->count = 0;
+        for (unsigned i = 0; i < kept; i++)
+            join(g, g->members[i]);
+    }
+}
+
+static struct ir_memory merged_memory(const struct group *g)
+{
+    struct ir_memory memory = g->members[0]->inst->memory;
+    memory.alignment = is_dwords(g->members[0]) ? 4 : 1;
+    memory.bytes = is_dwords(g->members[0]) ? 4 : g->end - g->start;
+    for (unsigned i = 0; i < g->count; i++) {
+        const struct ir_memory *member = &g->members[i]->inst->memory;
+        memory.is_invariant &= member->is_invariant;
+        if (g->members[i]->start == g->start && member->alignment > memory.alignment)
+            memory.alignment = member->alignment;
+    }
+    return memory;
+}
+
+static void merge_group(const struct group *g)
+{
+    struct access *anchor = g->members[0];
+    struct ir_builder b = ir_before(anchor->inst);
+    bool is_store = anchor->inst->op == IR_STORE;
+    unsigned dwords = (g->end - g->start + 3) / 4;
+    struct ir_operand srcs[1 + MAX_LANE_BYTES / 4] = {ir_binary_imm(&b, IR_IADD, anchor->base, (uint64_t)g->start)};
+    for (unsigned i = 0; i < g->count && is_store; i++)
+        for (unsigned j = 1; j < g->members[i]->inst->src_count; j++)
+            srcs[(g->members[i]->start - g->start) / 4 + j] = g->members[i]->inst->srcs[j];
+    struct ir_inst *merged = ir_emit(&b, anchor->inst->op, IR_32, is_store ? 0 : dwords, srcs, 1 + is_store * dwords);
+    merged->memory = merged_memory(g);
+
+    for (unsigned i = 0; i < g->count; i++) {
+        struct ir_inst *inst = g->members[i]->inst;
+        unsigned offset = g->members[i]->start - g->start;
+        for (unsigned j = 0; j < inst->def_count; j++) {
+            struct ir_operand x = merged->defs[offset / 4 + j];
+            if (inst->memory.bytes < 4)
+                x = ir_binary_imm(&b, IR_AND, ir_binary_imm(&b, IR_LSHR, x, offset * 8),
+                                  (1u << inst->memory.bytes * 8) - 1);
+            ir_emit(&b, IR_MOV, IR_32, 1, &x, 1)->defs[0] = inst->defs[j];
+        }
+    }
+    for (unsigned i = 0; i < g->count; i++) {
+        ir_remove(g->members[i]->inst);
+        g->members[i]->inst = NULL;
+    }
+    *anchor = (struct access){merged, anchor->base, g->start, g->end, anchor->position, anchor->is_uniform};
+}
+
+static void merge_at(const struct merger *m, struct access *anchor, enum ir_op op)
+{
+    struct group g;
+    if (!can_merge(anchor) || anchor->inst->op != op)
+        return;
+    find_group(m, anchor, &g);
+    if (g.count > 1)
+        merge_group(&g);
+}
+
+static struct access describe(struct ir_inst *inst, struct ir_inst *const *definitions, const uint64_t *varying)
+{
+    struct access a = {.inst = inst};
+    if (!ir_memory_of(inst))
+        return a;
+    a.base = inst->srcs[0];
+    const struct ir_inst *sum = ir_is_value(a.base) ? definitions[a.base.value] : NULL;
+    a.is_uniform = !ir_varies_at(varying, sum, a.base, inst->block);
+    if (ir_is_immediate(a.base) && a.base.size == IR_32) {
+        a.start = (int32_t)a.base.bits;
+        a.base = ir_imm32(0);
+    } else if (sum && sum->op == IR_IADD && ir_is_immediate(sum->srcs[1])) {
+        a.start = (int32_t)sum->srcs[1].bits;
+        a.base = sum->srcs[0];
+    }
+    a.end = a.start + inst->memory.bytes * (inst->op == IR_LOAD ? inst->def_count : inst->src_count - 1);
+    return a;
+}
+
+void opt_merge_accesses(struct ir_function *function)
+{
+    struct arena *arena = arena_temporary(function->kernel->arena);
+    struct merger m = {.kernel = function->kernel};
+    const uint64_t *varying = ir_find_varying(function);
+    struct ir_inst **definitions = ir_find_definitions(function);
+    ir_for_each_block(block, function) {
+        uint32_t position = 0;
+        m.accesses.count = 0;
+        ir_for_each_inst(inst, block) {
+            position++;
+            if (ir_ops[inst->op].properties & (IR_READS | IR_WRITES)) {
+                ARRAY_PUSH(arena, m.accesses, describe(inst, definitions, varying));
+                ARRAY_LAST(m.accesses).position = position;
+            }
+        }
+        for (unsigned i = 0; i < m.accesses.count; i++)
+            merge_at(&m, &m.accesses.items[i], IR_LOAD);
+        for (unsigned i = m.accesses.count; i--;)
+            merge_at(&m, &m.accesses.items[i], IR_STORE);
+    }
+}
