@@ -1,0 +1,33 @@
+# Tests that need a program or a build of their own.
+find_package(OpenCL REQUIRED)
+pkg_check_modules(DRM_INTEL REQUIRED IMPORTED_TARGET libdrm_intel)
+set(api_tests ${PROJECT_SOURCE_DIR}/utests/api)
+
+add_executable(allocation-tests allocations.c ${api_tests}/fixture.c)
+target_link_libraries(allocation-tests PRIVATE test-support OpenCL::OpenCL Threads::Threads)
+target_compile_options(allocation-tests PRIVATE -fno-builtin)
+
+# The runtime again, with each sanitizer. They lie beside libcl.so, so they find the same compiler.
+set(address_flags -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+set(thread_flags -g -fsanitize=thread)
+get_target_property(runtime_sources cruller-runtime SOURCES)
+file(GLOB engine_tests CONFIGURE_DEPENDS ../engine/*.c)
+foreach(sanitizer address thread)
+  add_library(cl-${sanitizer} SHARED EXCLUDE_FROM_ALL ${runtime_sources})
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES)
+    get_target_property(value cruller-runtime ${property})
+    set_target_properties(cl-${sanitizer} PROPERTIES ${property} "${value}")
+  endforeach()
+  target_link_options(cl-${sanitizer} PRIVATE $<TARGET_PROPERTY:cl,LINK_OPTIONS>)
+
+  add_executable(utests-${sanitizer} EXCLUDE_FROM_ALL ${engine_tests} ${api_tests}/arguments.c ${api_tests}/errors.c
+                                     ${api_tests}/fixture.c ${api_tests}/lifetime.c)
+  target_link_libraries(utests-${sanitizer} PRIVATE test-support OpenCL::OpenCL Threads::Threads)
+
+  foreach(target cl-${sanitizer} utests-${sanitizer})
+    target_compile_options(${target} PRIVATE -O1 ${${sanitizer}_flags})
+    target_link_options(${target} PRIVATE ${${sanitizer}_flags})
+    # Lint sees these sources once, through their usual targets.
+    set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endforeach()
+endforeach()
