@@ -52,9 +52,14 @@ void *job_expect(struct job *job, unsigned index)
 
 char *workload_source(const struct workload *workload)
 {
+    return workload_source_in(WORKLOAD_FOLDER, workload);
+}
+
+char *workload_source_in(const char *folder, const struct workload *workload)
+{
     char path[4096], *source = NULL;
     size_t capacity;
-    snprintf(path, sizeof path, "%s/%s.cl", WORKLOAD_FOLDER, workload->name);
+    snprintf(path, sizeof path, "%s/%s.cl", folder, workload->name);
     FILE *file = fopen(path, "r");
     if (!file)
         return NULL;

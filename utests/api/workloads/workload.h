@@ -44,6 +44,7 @@ extern const struct workload workloads[];
 
 /* The caller frees it. NULL if the file cannot be read. */
 char *workload_source(const struct workload *workload);
+char *workload_source_in(const char *folder, const struct workload *workload);
 
 /* Makes the inputs and computes the expected results, the same on every run. */
 void job_init(struct job *job, const struct workload *workload);

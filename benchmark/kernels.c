@@ -1,0 +1,120 @@
+/* How fast kernels run. A time counts only once the launch's results have been checked. */
+#include "benchmark.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct subject {
+    struct workload workload;
+    char *source;
+    double amount; /* of operations or bytes; 0 asks for the time itself */
+};
+
+static double run(const struct driver *driver, const void *data)
+{
+    const struct subject *subject = data;
+    if (!driver_has(driver, subject->workload.extension))
+        return NAN;
+    cl_kernel kernel = build_kernel(driver, subject->source, subject->workload.name);
+    struct job job;
+    cl_event event;
+    job_init(&job, &subject->workload);
+    REQUIRE(job_upload(&job, driver->context, kernel));
+    REQUIRE(job_enqueue(&job, driver->profiled_queue, kernel, &event));
+    double us = profiled_us(event);
+    if (!job_verify(&job, driver->profiled_queue)) {
+        fprintf(stderr, "benchmark: %s computes %s wrongly\n", driver->name, subject->workload.name);
+        exit(EXIT_FAILURE);
+    }
+    job_finish(&job);
+    REQUIRE(clReleaseKernel(kernel));
+    return subject->amount ? subject->amount / us / 1e3 : us;
+}
+
+/* Frees the source. */
+static void compare_kernel(struct subject subject, enum unit unit)
+{
+    require(subject.source ? CL_SUCCESS : CL_INVALID_VALUE, "reading a kernel's source");
+    compare(subject.workload.name, unit, run, &subject);
+    free(subject.source);
+}
+
+void compare_workloads(void)
+{
+    for (const struct workload *workload = workloads; workload->name; workload++)
+        compare_kernel((struct subject){*workload, workload_source(workload), 0}, MICROSECONDS);
+}
+
+static void compare_own_kernel(struct workload workload, enum unit unit, double amount)
+{
+    compare_kernel((struct subject){workload, workload_source_in(BENCHMARK_FOLDER, &workload), amount}, unit);
+}
+
+/* The count of work-items is a multiple of what each of the usual parts runs at a time, so that no EU idles. */
+enum { DENSE_ITEMS = 7 * 9 * 2048, DENSE_ROUNDS = 16, DENSE_STEPS = 32 * DENSE_ROUNDS, DENSE_CHAINS = 4 };
+
+static void prepare_dense(struct job *job)
+{
+    const float scale = 0.5f, shift = 1;
+    float *values = job_add(job, ELEMENT_FLOAT, DENSE_ITEMS), *expected = job_expect(job, 0);
+    job_add_value(job, ELEMENT_FLOAT, &scale);
+    job_add_value(job, ELEMENT_FLOAT, &shift);
+    job_add_value(job, ELEMENT_U32, &(cl_int){DENSE_ROUNDS});
+    /* Each chain has long reached the fixed point of x * scale + shift. */
+    for (size_t i = 0; i < DENSE_ITEMS; i++) {
+        values[i] = (float)(i % 16);
+        expected[i] = DENSE_CHAINS * shift / (1 - scale);
+    }
+    job->global_size[0] = DENSE_ITEMS;
+    job->tolerance = 2e-3;
+}
+
+enum { STREAM_WORDS = 1 << 23 };
+
+static void prepare_stream(struct job *job)
+{
+    job_add(job, ELEMENT_U32, STREAM_WORDS);
+    cl_uint *source = job_add(job, ELEMENT_U32, STREAM_WORDS), *expected = job_expect(job, 0);
+    for (cl_uint i = 0; i < STREAM_WORDS; i++)
+        expected[i] = source[i] = i;
+    job->global_size[0] = STREAM_WORDS / 4;
+}
+
+enum { GEMM_SIDE = 256, GEMM_LANES = 16, GEMM_ROWS = 8 };
+
+static void prepare_gemm(struct job *job)
+{
+    enum { N = GEMM_SIDE };
+    job_add(job, ELEMENT_FLOAT, N * N);
+    float *a = job_add(job, ELEMENT_FLOAT, N * N), *b = job_add(job, ELEMENT_FLOAT, N * N), *c = job_expect(job, 0);
+    job_add_value(job, ELEMENT_U32, &(cl_int){N});
+    for (int i = 0; i < N * N; i++) {
+        a[i] = (float)(i % 7 - 3);
+        b[i] = (float)(i % 11 - 5);
+    }
+    for (int row = 0; row < N; row++)
+        for (int k = 0; k < N; k++)
+            for (int column = 0; column < N; column++)
+                c[row * N + column] += a[row * N + k] * b[k * N + column];
+    job->global_size[0] = N;
+    job->global_size[1] = N / GEMM_ROWS;
+    job->local_size[0] = GEMM_LANES;
+    job->local_size[1] = 4;
+}
+
+static const double dense_operations = 2.0 * DENSE_ITEMS * DENSE_STEPS * DENSE_CHAINS;
+
+void compare_peaks(void)
+{
+    compare_own_kernel((struct workload){"dense_mad", NULL, prepare_dense}, GIGAFLOPS, dense_operations);
+    compare_own_kernel((struct workload){"stream_copy", NULL, prepare_stream}, GIGABYTES_PER_SECOND,
+                       2.0 * STREAM_WORDS * sizeof(cl_uint));
+}
+
+void compare_features(void)
+{
+    compare_own_kernel((struct workload){"gemm_sub_group", "cl_intel_subgroups", prepare_gemm}, GIGAFLOPS,
+                       2.0 * GEMM_SIDE * GEMM_SIDE * GEMM_SIDE);
+    compare_own_kernel((struct workload){"dense_half", "cl_khr_fp16", prepare_dense}, GIGAFLOPS, dense_operations);
+}
