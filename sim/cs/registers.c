@@ -94,15 +94,21 @@ static uint32_t read_register(struct streamer *streamer, uint32_t offset)
     return *register_at(streamer->context, offset);
 }
 
-/* An unprivileged Gen7 batch cannot reach any register (HSW volume 6, "User Mode Privileged Commands"). That is
- * harmless for one that the parser would have refused anyway, which Mesa's drivers do name. */
-static bool is_dropped(const struct streamer *streamer, uint32_t offset)
+/* An unprivileged Gen7 batch cannot reach any register (HSW volume 6, "User Mode Privileged Commands"). */
+static bool is_dropped(struct streamer *streamer, uint32_t offset)
 {
-    const char *reason = streamer->batch->unprivileged_because;
     offset &= REGISTER_OFFSET_MASK;
-    STRICTLY(!reason || !cs_parser_allows_register(offset), "unprivileged-batch",
-             "the access to register %#x is dropped, because %s", offset, reason);
-    return reason;
+    if (streamer->batch->unprivileged_because && cs_parser_allows_register(offset))
+        streamer->dropped_register = offset;
+    return streamer->batch->unprivileged_because;
+}
+
+/* Mesa's crocus loses the L3 writes of its first batch on Ivy Bridge, but that batch starts no thread. */
+void check_no_register_was_dropped(const struct streamer *streamer)
+{
+    STRICTLY(!streamer->dropped_register || !streamer->progress.issued, "unprivileged-batch",
+             "an access to register %#x was dropped, because %s", streamer->dropped_register,
+             streamer->batch->unprivileged_because);
 }
 
 static bool partitions_l3(uint32_t offset)

@@ -205,6 +205,7 @@ const char *cs_run(struct cs_batch *batch)
     whereabouts_enter(&place);
     while (!streamer.ended && !streamer.hang && !atomic_load_explicit(batch->cancel, memory_order_relaxed))
         step(&streamer);
+    check_no_register_was_dropped(&streamer);
     if (options.strict)
         flush_after_batch(&streamer);
     whereabouts_leave(&place);

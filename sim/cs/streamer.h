@@ -68,6 +68,7 @@ struct streamer {
     enum drain drain;
     uint32_t invalidates_owed; /* PIPE_ bits that must come before the next walker */
     unsigned unstalled_pipe_controls;
+    uint32_t dropped_register; /* the last one that a privileged batch would have reached, or 0 */
     bool owes_media_flush;
     bool signalled_early; /* a post-sync write passed data that was still cached */
 };
@@ -107,6 +108,7 @@ void run_math(struct streamer *streamer);
 /* registers.c */
 void registers_reset(struct cs_context *context);
 uint32_t *register_at(struct cs_context *context, uint32_t offset);
+void check_no_register_was_dropped(const struct streamer *streamer);
 void run_load_register_immediate(struct streamer *streamer);
 void run_load_register_memory(struct streamer *streamer);
 void run_load_register_register(struct streamer *streamer);

@@ -186,7 +186,7 @@ static bool has_groups(const struct eu_launch *launch)
 
 static uint64_t clocks_in(uint64_t ns)
 {
-    return ns / 1000 * options.part.clock_mhz;
+    return (uint64_t)((double)ns / 1000 * options.part.clock_mhz);
 }
 
 static void execute(struct streamer *streamer, struct eu_launch *launch)

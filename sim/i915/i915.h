@@ -4,6 +4,7 @@
 #define SIM_I915_I915_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <sys/stat.h>
 
 /* An open render node. Its descriptor is an empty memory file, known by its inode, so it may be duplicated freely. */

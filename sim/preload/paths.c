@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sysmacros.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved ones */
@@ -161,6 +162,18 @@ EXPORT int statx(int folder, const char *path, int flags, unsigned mask, struct 
         status->stx_rdev_minor = minor(described.st_rdev);
     }
     return 0;
+}
+
+EXPORT ssize_t getxattr(const char *path, const char *name, void *value, size_t size)
+{
+    struct place place;
+    return NEXT(getxattr)(redirect(&place, path), name, value, size);
+}
+
+EXPORT ssize_t lgetxattr(const char *path, const char *name, void *value, size_t size)
+{
+    struct place place;
+    return NEXT(lgetxattr)(redirect(&place, path), name, value, size);
 }
 
 EXPORT ssize_t readlinkat(int folder, const char *path, char *target, size_t size)

@@ -9,3 +9,18 @@ if(eu_sources)
   target_link_libraries(sim-eu-tests PRIVATE gensim-gpu sim-test-support)
   add_test(NAME sim-eu COMMAND sim-eu-tests)
 endif()
+
+file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c)
+add_executable(sim-gpu-tests ${gpu_sources})
+target_link_libraries(sim-gpu-tests PRIVATE gensim-i915 sim-test-support)
+
+add_subdirectory(witness)
+
+pkg_check_modules(LIBDRM_INTEL REQUIRED IMPORTED_TARGET libdrm_intel libdrm)
+add_executable(sim-libdrm-tests preload/libdrm.c)
+target_link_libraries(sim-libdrm-tests PRIVATE test-support PkgConfig::LIBDRM_INTEL)
+foreach(part byt skl)
+  add_test(NAME sim-libdrm-${part} COMMAND gensim --device ${part} --strict --nodes foreign,i915 -- $<TARGET_FILE:sim-libdrm-tests>)
+endforeach()
+add_test(NAME sim-launcher COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/preload/launcher $<TARGET_FILE:gensim>
+                                   $<TARGET_FILE:gensim-preload> $<TARGET_FILE:sim-libdrm-tests>)

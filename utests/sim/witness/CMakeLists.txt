@@ -1,0 +1,25 @@
+# Other people's drivers on the simulator: Intel's for Gen8 to Gen11, and Mesa's for the parts that it does not serve.
+find_package(OpenGL COMPONENTS OpenGL EGL)
+find_package(Vulkan QUIET)
+find_program(GLSLANG glslangValidator)
+if(NOT (OpenGL_EGL_FOUND AND Vulkan_FOUND AND GLSLANG))
+  message(STATUS "Without EGL, Vulkan and glslang, the simulator is not tested with Mesa's drivers")
+  return()
+endif()
+
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.comp)
+foreach(shader ${shaders})
+  get_filename_component(name ${shader} NAME_WE)
+  add_custom_command(OUTPUT ${name}.comp ${name}.spv DEPENDS shaders/common.glsl ${shader}
+                     COMMAND ${CMAKE_COMMAND} -E cat ${CMAKE_CURRENT_SOURCE_DIR}/shaders/common.glsl ${shader} > ${name}.comp
+                     COMMAND ${GLSLANG} --quiet -V ${name}.comp -o ${name}.spv VERBATIM)
+  list(APPEND built_shaders ${name}.spv)
+endforeach()
+add_library(witness-shaders OBJECT shaders.c ${built_shaders})
+target_compile_definitions(witness-shaders PRIVATE SHADER_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(witness-shaders PUBLIC test-support)
+
+add_executable(witness-crocus gl.c)
+target_link_libraries(witness-crocus PRIVATE witness-shaders OpenGL::EGL OpenGL::OpenGL)
+add_executable(witness-hasvk vulkan.c)
+target_link_libraries(witness-hasvk PRIVATE witness-shaders Vulkan::Vulkan)
