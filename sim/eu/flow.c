@@ -13,7 +13,8 @@ uint32_t combined_predicate(const struct thread *thread, const struct op *op)
     if (op->inst.align16 && control < 6)
         return (flags >> (control - 2) & 0x11111111) * 15 >> op->first_channel;
     if (control == PREDICATE_ANYV || control == PREDICATE_ALLV) {
-        uint32_t f0 = load_dword(thread->registers + AT_FLAG), f1 = load_dword(thread->registers + AT_FLAG + REGISTER_SIZE);
+        uint32_t f0 = load_dword(thread->registers + AT_FLAG),
+                 f1 = load_dword(thread->registers + AT_FLAG + REGISTER_SIZE);
         return (control == PREDICATE_ANYV ? f0 | f1 : f0 & f1) >> op->flag_shift;
     }
     /* any2h, all2h, any4h and so on. */
@@ -85,10 +86,17 @@ static const struct op *run_else(struct thread *thread, const struct op *op)
     return go_on(thread, op);
 }
 
-/* cont, halt, brc and a forward goto. */
+/* cont, halt, brc, and a forward goto on Gen11. */
 static const struct op *run_leave(struct thread *thread, const struct op *op)
 {
     park(thread, chosen(thread, op), op->uip);
+    return go_on(thread, op);
+}
+
+/* On Gen8 and Gen9 the channels that fail the predicate are those that jump (IGC's FlowGraph::processGoto). */
+static const struct op *run_inverted_goto(struct thread *thread, const struct op *op)
+{
+    park(thread, covered(thread, op) & ~chosen(thread, op), op->uip);
     return go_on(thread, op);
 }
 
@@ -217,7 +225,7 @@ static const struct op *run_illegal(struct thread *thread, const struct op *op)
     fatal("the thread reached an illegal instruction at offset %#x", op->offset);
 }
 
-handler *flow_handler(const struct instruction *inst)
+handler *flow_handler(const struct part *part, const struct instruction *inst)
 {
     switch (inst->opcode) {
     case OP_IF: return run_if;
@@ -230,7 +238,7 @@ handler *flow_handler(const struct instruction *inst)
     case OP_CONT:
     case OP_HALT:
     case OP_BRC: return run_leave;
-    case OP_GOTO: return inst->branch_control ? run_backward_goto : run_leave;
+    case OP_GOTO: return inst->branch_control ? run_backward_goto : part->gen < GEN11 ? run_inverted_goto : run_leave;
     case OP_JMPI: return run_jmpi;
     case OP_CALL:
     case OP_CALLA: return run_call;

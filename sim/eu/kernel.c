@@ -104,7 +104,7 @@ void op_prepare(const struct part *part, struct op *op)
         handler *fast = vector_handler(part, op);
         op->run = fast ? fast : reference_run;
     } else {
-        op->run = opcodes[inst->opcode].category == ON_MESSAGES ? send_handler(part, op) : flow_handler(inst);
+        op->run = opcodes[inst->opcode].category == ON_MESSAGES ? send_handler(part, op) : flow_handler(part, inst);
     }
 }
 

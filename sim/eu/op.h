@@ -42,7 +42,7 @@ handler reference_run;
 /* A faster equivalent on host vectors, or NULL. Fills in op->vector. */
 handler *vector_handler(const struct part *part, struct op *op);
 
-handler *flow_handler(const struct instruction *inst);
+handler *flow_handler(const struct part *part, const struct instruction *inst);
 
 /* Fills in op->message, unless the descriptor comes from a register. */
 handler *send_handler(const struct part *part, struct op *op);

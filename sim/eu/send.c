@@ -44,6 +44,7 @@ static const struct op *deliver(struct thread *thread, const struct op *op, cons
     if (!lanes)
         return op->next;
 
+    thread->last_message = message;
     /* A copy joins the two payloads, and lets the reply overwrite them. */
     alignas(REGISTER_SIZE) uint8_t payload[MAX_PAYLOAD_REGISTERS * REGISTER_SIZE];
     copy_registers(payload, thread->registers + inst->src[0].offset, message->first_length);

@@ -25,8 +25,8 @@ enum thread_state { THREAD_READY, THREAD_WAITING, THREAD_ENDED };
 struct history {
     enum type accumulator_types[2];
     uint8_t unread_flags, read_flags; /* a bit for each of f0 and f1 */
-    int16_t macro_owners[8]; /* the register last written with each macro accumulator */
-    uint8_t pending_fences;  /* a bit for each enum store_path */
+    int16_t macro_owners[8];          /* the register last written with each macro accumulator */
+    uint8_t pending_fences;           /* a bit for each enum store_path */
     uint8_t fence_replies[STORE_PATH_COUNT];
 };
 
@@ -50,6 +50,7 @@ struct thread {
     enum thread_state state;
     bool at_barrier;
     uint64_t instructions, sends;
+    const struct message *last_message; /* for the cycle model */
     struct group *group;
     struct requester requester;
     struct history history;
@@ -91,8 +92,9 @@ static inline uint32_t predicate_mask(const struct thread *thread, const struct 
 {
     if (!op->predicate)
         return UINT32_MAX;
-    uint32_t mask = op->predicate == PREDICATE_NORMAL ? load_dword(thread->registers + op->flag_offset) >> op->flag_shift
-                                                      : combined_predicate(thread, op);
+    uint32_t mask = op->predicate == PREDICATE_NORMAL
+                        ? load_dword(thread->registers + op->flag_offset) >> op->flag_shift
+                        : combined_predicate(thread, op);
     return op->invert_predicate ? ~mask : mask;
 }
 

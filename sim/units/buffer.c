@@ -29,7 +29,9 @@ static enum access access_of(const struct message *message)
         return ACCESS_ATOMIC;
     if (message->writes)
         return ACCESS_WRITE;
-    return message->unit == UNIT_CONSTANT_CACHE ? ACCESS_CONSTANT : message->unit == UNIT_SAMPLER_CACHE ? ACCESS_SAMPLER : ACCESS_READ;
+    return message->unit == UNIT_CONSTANT_CACHE  ? ACCESS_CONSTANT
+           : message->unit == UNIT_SAMPLER_CACHE ? ACCESS_SAMPLER
+                                                 : ACCESS_READ;
 }
 
 /* Typed surfaces are read as bytes too: Mesa does so for constants, and for images on Gen7. */
@@ -38,7 +40,8 @@ static void bind_surface(struct target *target)
     const struct message *message = target->request->message;
     const struct surface *surface = surface_bind(target->units, message->surface);
     if (surface->type <= SURFACE_3D)
-        rule_broken("surface-type", "entry %u of the binding table is an image, but the message needs a buffer", message->surface);
+        rule_broken("surface-type", "entry %u of the binding table is an image, but the message needs a buffer",
+                    message->surface);
     if (options.strict && surface->format && (message->kind == MESSAGE_UNTYPED || message->kind == MESSAGE_ATOMIC))
         rule_broken("surface-type", "an untyped message needs a raw surface, not format %#x", surface->format_code);
     target->base = surface->base;
@@ -62,10 +65,11 @@ INLINE struct target open_target(struct units *units, const struct request *requ
     } else {
         if (message->surface < SURFACE_NONCOHERENT && bindings->part->gen != GEN75)
             fatal("unknown binding-table index %u", message->surface);
-        target.base = message->is_a64 ? 0 : bindings->general_base + (message->has_header ? request->header[5] & ~1023U : 0);
+        target.base =
+            message->is_a64 ? 0 : bindings->general_base + (message->has_header ? request->header[5] & ~1023U : 0);
         uint64_t used = target.base - bindings->general_base;
         target.size = message->is_a64 ? UINT64_MAX : bindings->general_size - MIN(used, bindings->general_size);
-        units->port.bypasses_l3 = options.strict && !mocs_uses_l3(bindings->stateless_mocs);
+        units->port.bypasses_l3 = units->observed && !mocs_uses_l3(bindings->stateless_mocs);
     }
     if (units->observed)
         target.host = NULL;
@@ -121,7 +125,8 @@ static uint64_t address_mask(const struct target *target)
 }
 
 /* Fills in each lane's offset, and returns the data that follows the addresses. */
-INLINE uint32_t *lane_offsets(const struct target *target, uint32_t lanes, unsigned alignment, uint64_t offsets[MAX_LANES])
+INLINE uint32_t *lane_offsets(const struct target *target, uint32_t lanes, unsigned alignment,
+                              uint64_t offsets[MAX_LANES])
 {
     const struct request *request = target->request;
     const struct message *message = request->message;
@@ -263,7 +268,8 @@ static uint64_t block_offset(const struct target *target)
         uint64_t offset = message->scratch_register * 32;
         uint64_t in_slot = target->base + offset - bindings->general_base - request->from->scratch_offset;
         if (in_slot > bindings->scratch_size || in_slot + message->block_size > bindings->scratch_size)
-            rule_broken("scratch-bounds", "the access lies outside the thread's %u bytes of scratch", bindings->scratch_size);
+            rule_broken("scratch-bounds", "the access lies outside the thread's %u bytes of scratch",
+                        bindings->scratch_size);
         return offset;
     }
     uint64_t offset = message->is_a64 ? (uint64_t)request->header[1] << 32 | request->header[0]
