@@ -30,3 +30,4 @@ set_source_files_properties(
   llvm/source.c
   PROPERTIES COMPILE_DEFINITIONS "CLANG_BASE_HEADER=\"${clang_base_header}\";EXTENSION_HEADER=\"${extension_header}\""
              OBJECT_DEPENDS "${clang_base_header};${extension_header}")
+set_source_files_properties(llvm/spirv.c PROPERTIES COMPILE_DEFINITIONS "${spirv_tools}")

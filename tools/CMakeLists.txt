@@ -1,6 +1,3 @@
 add_executable(crullerc crullerc/main.c crullerc/serve.c)
 target_link_libraries(crullerc PRIVATE cruller-backend cruller-common Threads::Threads)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/backend/driver/pipeline.c)
-  set_target_properties(crullerc cruller-backend PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
 add_subdirectory(doctor)

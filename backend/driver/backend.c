@@ -31,7 +31,7 @@ static void read_inputs(struct job *job, const struct options *options)
             struct elf_section bitcode = elf_find_bitcode(&job->arena, job->frontend.part, input);
             frontend_add_bitcode(&job->frontend, bitcode.data, bitcode.size);
         } else if (input->kind == BACKEND_SPIRV) {
-            arena_fail(&job->arena, "SPIR-V is not supported");
+            frontend_add_spirv(&job->frontend, request, input, &options->frontend);
         }
     }
     if (!job->frontend.module)

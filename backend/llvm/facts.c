@@ -24,9 +24,7 @@ static const struct {
 
 static void mark_constant(struct frontend *frontend, LLVMValueRef function, uint64_t limit)
 {
-    static const char *const attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
-    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
-        set_attribute(function, attributes[i], true);
+    mark_speculatable(function);
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     if (limit && LLVMGetTypeKind(result) == LLVMIntegerTypeKind)
         LLVMAddAttributeAtIndex(function, LLVMAttributeReturnIndex,

@@ -55,6 +55,13 @@ void set_attribute(LLVMValueRef function, const char *name, bool is_on)
         LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
 }
 
+void mark_speculatable(LLVMValueRef function)
+{
+    static const char *const attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
+    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
+        set_attribute(function, attributes[i], true);
+}
+
 bool is_from_source(LLVMValueRef function)
 {
     return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, SOURCE_MARK, strlen(SOURCE_MARK));
@@ -123,7 +130,7 @@ void add_module(struct frontend *frontend, LLVMModuleRef module, unsigned modes)
     merge(frontend, module);
 }
 
-void frontend_add_bitcode(struct frontend *frontend, const void *bitcode, size_t size)
+LLVMModuleRef read_bitcode(struct frontend *frontend, const void *bitcode, size_t size)
 {
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bitcode, size, "object");
     LLVMModuleRef module;
@@ -135,7 +142,12 @@ void frontend_add_bitcode(struct frontend *frontend, const void *bitcode, size_t
     if (!starts_with(LLVMGetTarget(module), target))
         arena_fail(frontend->arena, "an input is for the target %s, but %s needs %sunknown-unknown",
                    LLVMGetTarget(module), frontend->part->name, target);
-    merge(frontend, module);
+    return module;
+}
+
+void frontend_add_bitcode(struct frontend *frontend, const void *bitcode, size_t size)
+{
+    merge(frontend, read_bitcode(frontend, bitcode, size));
 }
 
 LLVMMemoryBufferRef frontend_bitcode(struct frontend *frontend)

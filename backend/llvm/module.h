@@ -15,6 +15,9 @@ enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, S
 /* Gives dword b of kernel argument a, for structs that are passed by value. */
 #define ARGUMENT_INTRINSIC "__gen_argument"
 
+/* Turns a pointer that stands for an image, a sampler or an event into that type, or back. */
+#define HANDLE_CAST_INTRINSIC "__gen_handle_cast"
+
 #define llvm_for_each_function(f, module) \
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
 #define llvm_for_each_global(g, module) for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
@@ -69,12 +72,17 @@ bool is_from_source(LLVMValueRef function);
 LLVMTypeRef by_value_type(LLVMValueRef function, unsigned index); /* of a parameter, or NULL */
 unsigned count_instructions(LLVMValueRef function);
 const char *source_name_of(struct arena *arena, LLVMValueRef function); /* without its mangling */
+void mark_speculatable(LLVMValueRef function);
+LLVMModuleRef read_bitcode(struct frontend *frontend, const void *bitcode, size_t size);
 void add_module(struct frontend *frontend, LLVMModuleRef module, unsigned modes);
 void link_library(struct frontend *frontend);
 void run_passes(struct frontend *frontend, const char *passes);
 
 /* optimize.c: leaves no switch and no irreducible loop. */
 void lower_control_flow(struct frontend *frontend);
+
+/* calls.c */
+void match_calls(struct frontend *frontend);
 
 /* kernels.c: fills `kernels`, and leaves each a function that nothing calls and that takes no struct by value. */
 void find_kernels(struct frontend *frontend);

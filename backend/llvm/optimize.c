@@ -192,6 +192,7 @@ void frontend_optimize(struct frontend *frontend)
     link_library(frontend);
     if (frontend->debug & DEBUG_TIME)
         fprintf(frontend->report, "%9.3f ms  link the library\n", milliseconds() - start);
+    match_calls(frontend);
     declare_native_integers(frontend);
     correct_attributes(frontend);
 

@@ -1,10 +1,17 @@
 #include "cruller/features.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static bool has_fp64(const struct device_part *part)
 {
     return part->has_fp64;
+}
+
+static bool has_spirv_tools(const struct device_part *part)
+{
+    (void)part;
+    return !access(FEATURE_SPIRV_VALIDATOR, X_OK) && !access(FEATURE_SPIRV_TRANSLATOR, X_OK);
 }
 
 /* A feature is listed only once its tests pass. */
@@ -25,7 +32,10 @@ static const struct feature features[] = {
     {"cl_khr_local_int32_extended_atomics", FEATURE_EXTENSION, 1, 0, 0, NULL},
     {"cl_khr_fp64", FEATURE_EXTENSION, 1, 0, 0, has_fp64},
     {"cl_khr_3d_image_writes", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_il_program", FEATURE_EXTENSION, 1, 0, 0, has_spirv_tools},
 
+    {"__opencl_c_generic_address_space", FEATURE_LANGUAGE, 3, 0, 0, NULL},
+    {"__opencl_c_program_scope_global_variables", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_int64", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_fp64", FEATURE_LANGUAGE, 3, 0, 0, has_fp64},
     {"__opencl_c_images", FEATURE_LANGUAGE, 3, 0, 0, NULL},

@@ -7,6 +7,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <getopt.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -189,6 +190,7 @@ static void widen_stack(void)
 int main(int argc, char **argv)
 {
     widen_stack();
+    signal(SIGCHLD, SIG_DFL); /* if it stayed ignored, the SPIR-V tools could not be waited for */
     if (argc == 2 && !strcmp(argv[1], PROTOCOL_SERVE_OPTION))
         _exit(serve());
     struct command command = parse_command(argc, argv);

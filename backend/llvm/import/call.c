@@ -215,9 +215,6 @@ struct ir_operand *import_call(struct importer *im, LLVMValueRef call)
     const struct intrinsic *intrinsic = callee_for(im, function)->intrinsic;
     if (intrinsic)
         return intrinsic->import(im, call, intrinsic->detail);
-    if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function))
-        ir_fail(im->kernel, "function '%s' is called with other types than it is defined with",
-                source_name_of(im->arena, function));
 
     ARRAY(struct ir_operand) arguments = {0};
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {

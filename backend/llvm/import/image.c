@@ -29,6 +29,9 @@ static void add_candidate(struct importer *im, struct candidates *candidates, ui
 static struct candidates find_candidates(struct importer *im, LLVMValueRef handle, bool is_sampler)
 {
     struct candidates candidates = {0};
+    LLVMValueRef callee = callee_of(handle);
+    if (callee && starts_with(name_of(callee), HANDLE_CAST_INTRINSIC))
+        handle = LLVMGetOperand(handle, 0);
     for (uint32_t i = 0; i < im->kernel->arguments.count; i++)
         if (im->kernel->arguments.items[i].kind == (is_sampler ? BINARY_ARGUMENT_SAMPLER : BINARY_ARGUMENT_IMAGE) &&
             LLVMTypeOf(LLVMGetParam(im->source->function, i)) == LLVMTypeOf(handle))
@@ -115,10 +118,8 @@ static struct ir_operand *resolve(struct importer *im, struct use use)
 
 static struct ir_operand *import_use(struct importer *im, struct use use)
 {
-    for (unsigned i = 0; i < (unsigned)use.has_image + use.has_sampler; i++) {
-        struct ir_operand handle = *operand_of(im, use.call, i);
-        use.handles[i] = resize(im, handle, handle.size, 32, false);
-    }
+    for (unsigned i = 0; i < (unsigned)use.has_image + use.has_sampler; i++)
+        use.handles[i] = *operand_of(im, use.call, i);
     return resolve(im, use);
 }
 
@@ -133,10 +134,9 @@ static struct ir_operand *import_sampler_bits(struct importer *im, LLVMValueRef 
     return import_use(im, (struct use){.call = call, .op = op, .has_sampler = true});
 }
 
-ELEMENTWISE(import_sampler_literal)
+ELEMENTWISE(import_handle)
 {
-    return resize(im, ir_binary_imm(&im->b, IR_AND, x[0], SAMPLER_ARGUMENT - 1), 32,
-                  shape_of(im, LLVMTypeOf(call))->leaves->size, false);
+    return resize(im, x[0], x[0].size, shape_of(im, LLVMTypeOf(call))->leaves->size, false);
 }
 
 const struct intrinsic image_intrinsics[] = {
@@ -148,6 +148,6 @@ const struct intrinsic image_intrinsics[] = {
     {"__gen_image_block_store", import_image, IR_IMAGE_BLOCK_STORE},
     {"__gen_image_info", import_image, IR_PARAM},
     {"__gen_sampler_bits", import_sampler_bits, IR_PARAM},
-    {SAMPLER_INITIALIZER, import_sampler_literal, 0},
+    {SAMPLER_INITIALIZER, import_handle, 0}, {HANDLE_CAST_INTRINSIC, import_handle, 0},
     {0},
 };

@@ -1,0 +1,119 @@
+/* Reads SPIR-V. Khronos's validator checks a module and its translator turns it into LLVM's IR. The translator is built
+ * on another LLVM and trusts its input, so both run as programs of their own. */
+#include "llvm/module.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* SPIR-V specification, sections 2.3 and 3. */
+enum { HEADER_WORDS = 5, DECORATION_SPEC_ID = 1 };
+enum { OP_SPEC_CONSTANT_TRUE = 48, OP_SPEC_CONSTANT_FALSE = 49, OP_SPEC_CONSTANT = 50, OP_DECORATE = 71 };
+
+struct bytes {
+    void *data;
+    size_t size;
+};
+
+static struct bytes read_and_close(struct arena *arena, int file)
+{
+    off_t size = lseek(file, 0, SEEK_END);
+    struct bytes bytes = {arena_allocate(arena, size > 0 ? size + 1 : 1), 0};
+    ssize_t count = size > 0 ? pread(file, bytes.data, size, 0) : 0;
+    bytes.size = count > 0 ? count : 0;
+    close(file);
+    return bytes;
+}
+
+/* Returns 0 and the wait status, or an errno. */
+static int run_with_files(const char *const *command, const int files[3], int *status)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < 3; i++)
+        posix_spawn_file_actions_adddup2(&actions, files[i], i);
+    pid_t child;
+    int error = posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    while (!error && waitpid(child, status, 0) < 0)
+        error = errno == EINTR ? 0 : errno;
+    return error;
+}
+
+/* The command's output. If it fails, the build does, with `failure` after what the command said. */
+static struct bytes filter(struct frontend *frontend, const char *const *command, struct bytes input, const char *failure)
+{
+    int files[3], error = 0, status = 0;
+    for (int i = 0; i < 3; i++)
+        if ((files[i] = memfd_create("spirv", MFD_CLOEXEC)) < 0)
+            error = errno;
+    if (!error)
+        error = pwrite(files[0], input.data, input.size, 0) == (ssize_t)input.size ? run_with_files(command, files, &status) : ENOMEM;
+    close(files[0]);
+    struct bytes output = read_and_close(frontend->arena, files[1]), messages = read_and_close(frontend->arena, files[2]);
+    if (error)
+        arena_fail(frontend->arena, "cannot run %s: %s", command[0], strerror(error));
+    if (status) {
+        fputs(messages.data, frontend->log);
+        arena_fail(frontend->arena, "%s", failure);
+    }
+    return output;
+}
+
+static const struct backend_input *specialization_of(const struct backend_request *request, uint32_t id)
+{
+    const struct backend_input *found = NULL;
+    for (const struct backend_input *input = request->inputs; input < request->inputs + request->input_count; input++)
+        if (input->kind == BACKEND_SPECIALIZATION && input->name && input->size && strtoul(input->name, NULL, 10) == id)
+            found = input;
+    return found;
+}
+
+/* Writes the request's values over the defaults of a valid module, in which decorations come before constants. */
+static void specialize(struct arena *arena, const struct backend_request *request, struct bytes module)
+{
+    struct map values = {0}; /* by result id, which is never 0 */
+    uint32_t *words = module.data, *end = words + module.size / sizeof *words;
+    for (uint32_t *inst = words + HEADER_WORDS; inst < end && *inst >> 16; inst += *inst >> 16) {
+        uint32_t opcode = *inst & 0xffff, length = *inst >> 16;
+        if (opcode == OP_DECORATE && inst[2] == DECORATION_SPEC_ID)
+            map_put(arena, &values, (void *)(uintptr_t)inst[1], (void *)specialization_of(request, inst[3]));
+        if (opcode < OP_SPEC_CONSTANT_TRUE || opcode > OP_SPEC_CONSTANT)
+            continue;
+        const struct backend_input *value = map_get(&values, (void *)(uintptr_t)inst[2]);
+        if (value && opcode != OP_SPEC_CONSTANT) {
+            *inst = length << 16 | (*(const uint8_t *)value->data ? OP_SPEC_CONSTANT_TRUE : OP_SPEC_CONSTANT_FALSE);
+        } else if (value) {
+            size_t room = (length - 3) * sizeof *inst;
+            memcpy(memset(inst + 3, 0, room), value->data, value->size < room ? value->size : room);
+        }
+    }
+}
+
+/* A module of the other byte order is the same words. */
+static struct bytes native_copy(struct arena *arena, const struct backend_input *input)
+{
+    uint32_t *words = memcpy(arena_allocate(arena, input->size + sizeof *words), input->data, input->size);
+    if (words[0] == 0x03022307)
+        for (size_t i = 0; i < input->size / sizeof *words; i++)
+            words[i] = __builtin_bswap32(words[i]);
+    return (struct bytes){words, input->size};
+}
+
+void frontend_add_spirv(struct frontend *frontend, const struct backend_request *request,
+                        const struct backend_input *input, const struct frontend_options *options)
+{
+    static const char *const validate[] = {FEATURE_SPIRV_VALIDATOR, "-", NULL};
+    static const char *const translate[] = {FEATURE_SPIRV_TRANSLATOR, "-r", "--spirv-target-env=CL2.0",
+                                            "--spirv-gen-kernel-arg-name-md", "-o", "-", "-", NULL};
+    if (input->size > BACKEND_MAX_SOURCE_SIZE)
+        arena_fail(frontend->arena, "the size of the module is past the limit of %d MiB", BACKEND_MAX_SOURCE_SIZE >> 20);
+    struct bytes module = native_copy(frontend->arena, input);
+    filter(frontend, validate, module, "the SPIR-V module is not valid");
+    specialize(frontend->arena, request, module);
+    struct bytes bitcode = filter(frontend, translate, module, "the SPIR-V module cannot be translated");
+    add_module(frontend, read_bitcode(frontend, bitcode.data, bitcode.size), options->modes);
+}
