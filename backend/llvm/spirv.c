@@ -10,8 +10,10 @@
 #include <unistd.h>
 
 /* SPIR-V specification, sections 2.3 and 3. */
-enum { HEADER_WORDS = 5, DECORATION_SPEC_ID = 1 };
-enum { OP_SPEC_CONSTANT_TRUE = 48, OP_SPEC_CONSTANT_FALSE = 49, OP_SPEC_CONSTANT = 50, OP_DECORATE = 71 };
+enum { HEADER_WORDS = 5, HEADER_ID_BOUND = 3, DECORATION_SPEC_ID = 1 };
+enum {
+ OP_UNDEF = 1, OP_TYPE_VECTOR = 23, OP_SPEC_CONSTANT_TRUE = 48, OP_SPEC_CONSTANT_FALSE = 49, OP_SPEC_CONSTANT = 50, OP_DECORATE = 71, OP_COMPOSITE_CONSTRUCT = 80, OP_COMPOSITE_INSERT = 82,
+};
 
 struct bytes {
     void *data;
@@ -93,6 +95,35 @@ static void specialize(struct arena *arena, const struct backend_request *reques
     }
 }
 
+/* The translator takes every OpCompositeConstruct for a constant, and crashes if it is none. So one with an operand
+ * for each member becomes a chain of OpCompositeInsert. */
+static struct bytes expand_constructions(struct arena *arena, struct bytes module)
+{
+    struct map lengths = {0}; /* of vector types, by id */
+    ARRAY(uint32_t) out = {0};
+    uint32_t *words = module.data, *end = words + module.size / sizeof *words;
+    for (uint32_t length, *inst = words; inst < end; inst += length) {
+        uint32_t opcode = inst == words ? 0 : *inst & 0xffff;
+        length = inst == words ? HEADER_WORDS : *inst >> 16;
+        if (opcode == OP_TYPE_VECTOR)
+            map_put(arena, &lengths, (void *)(uintptr_t)inst[1], &inst[3]);
+        const uint32_t *elements = opcode == OP_COMPOSITE_CONSTRUCT ? map_get(&lengths, (void *)(uintptr_t)inst[1]) : NULL;
+        if (opcode != OP_COMPOSITE_CONSTRUCT || (elements && *elements != length - 3)) {
+            for (uint32_t i = 0; i < length; i++)
+                ARRAY_PUSH(arena, out, inst[i]);
+            continue;
+        }
+        for (uint32_t members = 0, previous = 0; members <= length - 3; members++) {
+            uint32_t id = members == length - 3 ? inst[2] : out.items[HEADER_ID_BOUND]++;
+            uint32_t step[] = {members ? 6 << 16 | OP_COMPOSITE_INSERT : 3 << 16 | OP_UNDEF, inst[1], id, inst[2 + members], previous, members - 1};
+            for (uint32_t i = 0; i < step[0] >> 16; i++)
+                ARRAY_PUSH(arena, out, step[i]);
+            previous = id;
+        }
+    }
+    return (struct bytes){out.items, out.count * sizeof *words};
+}
+
 /* A module of the other byte order is the same words. */
 static struct bytes native_copy(struct arena *arena, const struct backend_input *input)
 {
@@ -108,12 +139,13 @@ void frontend_add_spirv(struct frontend *frontend, const struct backend_request 
 {
     static const char *const validate[] = {FEATURE_SPIRV_VALIDATOR, "-", NULL};
     static const char *const translate[] = {FEATURE_SPIRV_TRANSLATOR, "-r", "--spirv-target-env=CL2.0",
-                                            "--spirv-gen-kernel-arg-name-md", "-o", "-", "-", NULL};
+                                            "--spirv-gen-kernel-arg-name-md", "-o", "-", "/dev/stdin", NULL};
     if (input->size > BACKEND_MAX_SOURCE_SIZE)
         arena_fail(frontend->arena, "the size of the module is past the limit of %d MiB", BACKEND_MAX_SOURCE_SIZE >> 20);
     struct bytes module = native_copy(frontend->arena, input);
     filter(frontend, validate, module, "the SPIR-V module is not valid");
     specialize(frontend->arena, request, module);
+    module = expand_constructions(frontend->arena, module);
     struct bytes bitcode = filter(frontend, translate, module, "the SPIR-V module cannot be translated");
     add_module(frontend, read_bitcode(frontend, bitcode.data, bitcode.size), options->modes);
 }

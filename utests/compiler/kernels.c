@@ -192,10 +192,10 @@ TEST(c_program_scope_variables_last_between_launches)
         constant uint steps[2] = {3, 4};
         global uint counters[2] = {10, 20};
         global uint *global second = &counters[1];
-        constant uint *global step = steps + 1;
+        constant uint *global stride = steps + 1;
         kernel void k(global uint *out) {
             static global uint launches;
-            *second += *step;
+            *second += *stride;
             out[0] = counters[0]++ * 10000 + counters[1] * 100 + ++launches;
         }), "-cl-std=CL3.0");
     cl_mem out = buffer_argument(kernel, 0, NULL, sizeof(cl_uint));

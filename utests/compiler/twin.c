@@ -25,7 +25,7 @@ void run_twin(const char *name, const char *text, twin_function *host, const cha
 
     char *source, options[64];
     CHECK(asprintf(&source,
-                   "#define in_constant constant\n%s\n"
+                   "#define in_constant constant\n#define __int128 long long\n%s\n"
                    "kernel void k(global const ulong *in, global ulong *out)\n"
                    "{ size_t at = get_global_id(0) * %d; %s(in + at, out + at); }",
                    text, TWIN_WORDS, name) > 0);

@@ -144,7 +144,7 @@ struct ir_operand integer_compare(struct importer *im, LLVMIntPredicate predicat
                                   struct ir_operand y);
 
 /* wide.c: on integers of any width, as rows. */
-void wide_arithmetic(struct importer *im, LLVMOpcode opcode, unsigned bits, const struct ir_operand *x,
+void wide_arithmetic(struct importer *im, LLVMValueRef inst, LLVMOpcode opcode, unsigned bits, const struct ir_operand *x,
                      const struct ir_operand *y, struct ir_operand *result);
 struct ir_operand wide_compare(struct importer *im, LLVMIntPredicate predicate, unsigned bits,
                                const struct ir_operand *x, const struct ir_operand *y);

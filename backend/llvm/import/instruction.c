@@ -27,10 +27,8 @@ static struct ir_operand *import_integer_arithmetic(struct importer *im, LLVMVal
     struct ir_operand *result = result_row(im, inst);
     unsigned bits = width_of(inst), step = leaves_per_element(im, LLVMTypeOf(inst));
     for (unsigned i = 0; i < element_count(LLVMTypeOf(inst)) * step; i += step)
-        if (bits > 64)
-            wide_arithmetic(im, opcode, bits, x + i, y + i, result + i);
-        else if (!is_undefined(x[i]) || !is_undefined(y[i]))
-            result[i] = integer_arithmetic(im, inst, opcode, bits, x[i], y[i]);
+        if (bits > 64 || !is_undefined(x[i]) || !is_undefined(y[i]))
+            wide_arithmetic(im, inst, opcode, bits, x + i, y + i, result + i);
     return result;
 }
 
@@ -59,10 +57,8 @@ static struct ir_operand *import_comparison(struct importer *im, LLVMValueRef in
         else if (is_pointer(type))
             result[i] = pointer_compare(im, LLVMGetICmpPredicate(inst), pointer_at(LLVMGetPointerAddressSpace(type), x),
                                         pointer_at(LLVMGetPointerAddressSpace(type), y));
-        else if (step > 1)
-            result[i] = wide_compare(im, LLVMGetICmpPredicate(inst), LLVMGetIntTypeWidth(type), x, y);
         else
-            result[i] = integer_compare(im, LLVMGetICmpPredicate(inst), LLVMGetIntTypeWidth(type), *x, *y);
+            result[i] = wide_compare(im, LLVMGetICmpPredicate(inst), LLVMGetIntTypeWidth(type), x, y);
     im->b.hints = 0;
     return result;
 }

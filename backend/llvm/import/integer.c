@@ -253,31 +253,26 @@ static struct ir_operand *import_with_overflow(struct importer *im, LLVMValueRef
 {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, 0));
     unsigned count = element_count(type), bits = width_of(LLVMGetOperand(call, 0)), twice = 2 * bits;
+    unsigned step = shape_of(im, element_type(type))->count;
     LLVMOpcode opcode = detail & ~OVERFLOW_SIGNED;
     bool is_signed = detail & OVERFLOW_SIGNED;
-    if (bits > 64)
-        unsupported(im, "an overflow check of more than 64 bits");
-    const struct ir_operand *xs = operand_of(im, call, 0), *ys = operand_of(im, call, 1);
-    struct ir_operand *result = new_row(im, 2 * count);
-    for (unsigned i = 0; i < count; i++) {
-        result[i] = integer_arithmetic(im, NULL, opcode, bits, xs[i], ys[i]);
+    const struct ir_operand *x = operand_of(im, call, 0), *y = operand_of(im, call, 1);
+    struct ir_operand *row = new_row(im, count * (step + 1)), *result = row, *overflowed = row + count * step;
+    for (unsigned i = 0; i < count; i++, x += step, y += step, result += step) {
+        wide_arithmetic(im, NULL, opcode, bits, x, y, result);
         if (!is_signed && opcode != LLVMMul) {
-            result[count + i] =
-                integer_compare(im, opcode == LLVMAdd ? LLVMIntULT : LLVMIntUGT, bits, result[i], xs[i]);
+            overflowed[i] = wide_compare(im, opcode == LLVMAdd ? LLVMIntULT : LLVMIntUGT, bits, result, x);
             continue;
         }
-        struct ir_operand x[4], y[4], exact[4], wrapped[4];
-        wide_resize(im, &xs[i], bits, twice, is_signed, x);
-        wide_resize(im, &ys[i], bits, twice, is_signed, y);
-        wide_resize(im, &result[i], bits, twice, is_signed, wrapped);
-        if (twice > 64)
-            wide_arithmetic(im, opcode, twice, x, y, exact);
-        else
-            *exact = integer_arithmetic(im, NULL, opcode, twice, *x, *y);
-        result[count + i] = twice > 64 ? wide_compare(im, LLVMIntNE, twice, exact, wrapped)
-                                       : integer_compare(im, LLVMIntNE, twice, *exact, *wrapped);
+        struct ir_operand *long_x = new_row(im, 4 * step), *long_y = new_row(im, 4 * step);
+        struct ir_operand *exact = new_row(im, 4 * step), *wrapped = new_row(im, 4 * step);
+        wide_resize(im, x, bits, twice, is_signed, long_x);
+        wide_resize(im, y, bits, twice, is_signed, long_y);
+        wide_resize(im, result, bits, twice, is_signed, wrapped);
+        wide_arithmetic(im, NULL, opcode, twice, long_x, long_y, exact);
+        overflowed[i] = wide_compare(im, LLVMIntNE, twice, exact, wrapped);
     }
-    return result;
+    return row;
 }
 
 static struct ir_operand *import_reduction(struct importer *im, LLVMValueRef call, unsigned op)

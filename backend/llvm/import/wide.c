@@ -163,9 +163,13 @@ static void divide(struct importer *im, LLVMOpcode opcode, unsigned bits, const 
                   count);
 }
 
-void wide_arithmetic(struct importer *im, LLVMOpcode opcode, unsigned bits, const struct ir_operand *x,
+void wide_arithmetic(struct importer *im, LLVMValueRef inst, LLVMOpcode opcode, unsigned bits, const struct ir_operand *x,
                      const struct ir_operand *y, struct ir_operand *result)
 {
+    if (bits <= 64) {
+        *result = integer_arithmetic(im, inst, opcode, bits, *x, *y);
+        return;
+    }
     unsigned count = dword_count(bits);
     memcpy(result, x, count * sizeof *result);
     switch (opcode) {
@@ -194,6 +198,8 @@ void wide_arithmetic(struct importer *im, LLVMOpcode opcode, unsigned bits, cons
 struct ir_operand wide_compare(struct importer *im, LLVMIntPredicate predicate, unsigned bits,
                                const struct ir_operand *x, const struct ir_operand *y)
 {
+    if (bits <= 64)
+        return integer_compare(im, predicate, bits, *x, *y);
     unsigned count = dword_count(bits);
     bool is_signed = predicate >= LLVMIntSGT;
     LLVMIntPredicate below_top = is_signed ? predicate - (LLVMIntSGT - LLVMIntUGT) : predicate;
