@@ -1,7 +1,8 @@
 /* The 64-bit forms. Each of their fields stands for some ranges of the native form, either as they are or as an index
  * into a table that the hardware holds. An instruction is compacted only if expanding it gives the same bits back.
  *
- * Gen7's tables are in the Ivy Bridge manual, volume 4 part 3, section 5.3; Mesa's brw_eu_compact.c has all of them. */
+ * Gen7's tables are in the Ivy Bridge manual, volume 4 part 3, section 5.3; the later ones are in Mesa's
+ * brw_eu_compact.c. */
 #include "isa/fields.h"
 
 #include <string.h>
@@ -22,14 +23,10 @@ static const uint64_t gen11_types[] = {0x40001, 0x40040, 0x40041, 0x400c1, 0x401
                                        0x40965, 0x41041, 0x43040, 0x43041, 0x45145, 0x47144, 0x47145, 0x64965,
                                        0x65925, 0x65964, 0x65965, 0x67964, 0x0040c, 0x40065, 0x40145, 0x41040,
                                        0x45144, 0x47104, 0x49209, 0x6f965, 0x67965, 0x4f34c, 0x49248, 0x4b248};
-static const uint64_t gen7_offsets[] = {0x0000, 0x0001, 0x0008, 0x000f, 0x0010, 0x0080, 0x0100, 0x0180,
-                                        0x0200, 0x0210, 0x0500, 0x1000, 0x1001, 0x1081, 0x1082, 0x1083,
-                                        0x1084, 0x1087, 0x1088, 0x108e, 0x108f, 0x1180, 0x11e8, 0x2000,
-                                        0x2180, 0x3000, 0x3c87, 0x4000, 0x5000, 0x6000, 0x7000, 0x701c};
-static const uint64_t gen8_offsets[] = {0x0000, 0x0001, 0x0008, 0x000f, 0x0010, 0x0080, 0x0100, 0x0180,
-                                        0x0200, 0x0210, 0x0280, 0x1000, 0x1001, 0x1081, 0x1082, 0x1083,
-                                        0x1084, 0x1087, 0x1088, 0x108e, 0x108f, 0x1180, 0x11e8, 0x2000,
-                                        0x2180, 0x3000, 0x3c87, 0x4000, 0x5000, 0x6000, 0x7000, 0x701c};
+static const uint64_t offsets[] = {0x0000, 0x0001, 0x0008, 0x000f, 0x0010, 0x0080, 0x0100, 0x0180,
+                                   0x0200, 0x0210, 0x0280, 0x1000, 0x1001, 0x1081, 0x1082, 0x1083,
+                                   0x1084, 0x1087, 0x1088, 0x108e, 0x108f, 0x1180, 0x11e8, 0x2000,
+                                   0x2180, 0x3000, 0x3c87, 0x4000, 0x5000, 0x6000, 0x7000, 0x701c};
 static const uint64_t regions[] = {0x000, 0x002, 0x010, 0x012, 0x018, 0x020, 0x028, 0x048, 0x050, 0x070, 0x078,
                                    0x300, 0x302, 0x308, 0x310, 0x312, 0x320, 0x328, 0x338, 0x340, 0x342, 0x348,
                                    0x350, 0x360, 0x368, 0x370, 0x371, 0x378, 0x468, 0x469, 0x46a, 0x588};
@@ -57,13 +54,13 @@ struct mapping {
 #define GEN7_FORM \
     {{12, 8}, controls, 3, {{23, 8}, {31, 31}, {90, 89}}}, \
     {{17, 13}, gen7_types, 2, {{46, 32}, {63, 61}}}, \
-    COMMON_FORM(gen7_offsets)
+    COMMON_FORM
 #define GEN8_FORM(types) \
     {{12, 8}, controls, 5, {{8, 8}, {34, 34}, {10, 9}, {23, 12}, {33, 31}}}, \
     {{17, 13}, types, 3, {{46, 35}, {94, 89}, {63, 61}}}, \
-    COMMON_FORM(gen8_offsets)
+    COMMON_FORM
 /* The last two fields hold an immediate instead, if there is one. */
-#define COMMON_FORM(offsets) \
+#define COMMON_FORM \
     {{22, 18}, offsets, 3, {{52, 48}, {68, 64}, {100, 96}}}, \
     {{34, 30}, regions, 1, {{88, 77}}}, \
     COPY(6, 0, 6, 0), COPY(23, 23, 28, 28), COPY(27, 24, 27, 24), COPY(47, 40, 60, 53), COPY(55, 48, 76, 69), \

@@ -1,6 +1,7 @@
 /* Expands the operations that the part lacks into ones that it has. The optimiser runs afterwards, so an expansion
  * need not look for what it can share: two divisions by one number end up with one reciprocal. */
 #include "ir/builder.h"
+#include "isa/traits.h"
 #include "lower/lower.h"
 
 #include <math.h>
@@ -43,6 +44,21 @@ static struct ir_operand double_to_half(struct ir_builder *b, struct ir_operand 
     return ir_convert(b, IR_F2F, IR_16, to_single(b, ir_pack(b, low, high)));
 }
 
+/* Adding 2^29 times the number's power of two pushes out the bits that a float lacks, so the conversion is exact. */
+static struct ir_operand round_to_single(struct ir_builder *b, struct ir_operand x)
+{
+    enum { UNIT = 1 << 20, BIAS = 1023 };
+    b->hints = 0;
+    struct ir_operand high = ir_convert(b, IR_HIGH, IR_32, x), power = ir_binary_imm(b, IR_AND, high, 0x7ff * UNIT);
+    power = ir_binary_imm(b, IR_UMIN, ir_binary_imm(b, IR_UMAX, power, (BIAS - 126) * UNIT), (BIAS + 128) * UNIT);
+    struct ir_operand shifter = ir_pack(b, ir_imm32(0), ir_binary_imm(b, IR_IADD, power, 29 * UNIT));
+    struct ir_operand sum = ir_binary(b, IR_FADD, ir_unary(b, IR_FABS, x), shifter);
+    struct ir_operand rounded = ir_binary(b, IR_FADD, sum, ir_unary(b, IR_FNEG, shifter));
+    struct ir_operand overflows = ir_compare(b, IR_FCMP, IR_GE, rounded, ir_float(IR_64, 0x1p128));
+    struct ir_operand size = ir_select(b, overflows, ir_float(IR_32, INFINITY), to_single(b, rounded));
+    return ir_binary(b, IR_OR, size, ir_binary_imm(b, IR_AND, high, 0x80000000));
+}
+
 static struct ir_operand expand_conversion(struct ir_builder *b, const struct ir_inst *inst)
 {
     struct ir_operand x = inst->srcs[0];
@@ -53,6 +69,9 @@ static struct ir_operand expand_conversion(struct ir_builder *b, const struct ir
         return ir_convert(b, IR_F2F, IR_16, ir_convert(b, inst->op, IR_32, x));
     if (size == IR_16 && x.size == IR_64)
         return double_to_half(b, x);
+    if (inst->op == IR_F2F && x.size == IR_64 && size == IR_32 &&
+        (isa_traits(b->block->function->kernel->part) & ISA_WA_ROUND_BEFORE_NARROWING))
+        return round_to_single(b, x);
     return (struct ir_operand){0};
 }
 
