@@ -9,6 +9,9 @@
 struct op;
 struct thread;
 
+/* The scoreboard has an entry for each register, and then one for each flag. */
+enum { FIRST_FLAG_ENTRY = REGISTER_BYTES / REGISTER_SIZE, SCOREBOARD_ENTRIES = FIRST_FLAG_ENTRY + 4 };
+
 /* Returns what the thread runs next, or NULL if it has ended or must wait. */
 typedef const struct op *handler(struct thread *thread, const struct op *op);
 
