@@ -113,9 +113,8 @@ void run_vfe_state(struct streamer *streamer)
     media->curbe_allocation = bits(tail[2], 15, 0) * GRF_SIZE;
     media->scratch_offset = address_at(streamer, 1) & ~(uint64_t)(KIB - 1);
     media->scratch_size_field = bits(streamer->dw[1], 3, 0);
-    /* Nothing says that scratch is absent, but no driver puts it at offset 0 of a heap that starts at address 0. */
-    bool has_scratch =
-        media->scratch_offset || media->scratch_size_field || streamer->context->heaps[HEAP_GENERAL].base;
+    /* No field says that scratch is absent. Drivers leave both of these 0, and never put it at offset 0. */
+    bool has_scratch = media->scratch_offset || media->scratch_size_field;
     media->scratch_size = has_scratch ? decode_scratch_size(media->scratch_size_field) : 0;
 }
 
