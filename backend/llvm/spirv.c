@@ -12,7 +12,18 @@
 /* SPIR-V specification, sections 2.3 and 3. */
 enum { HEADER_WORDS = 5, HEADER_ID_BOUND = 3, DECORATION_SPEC_ID = 1 };
 enum {
- OP_UNDEF = 1, OP_TYPE_VECTOR = 23, OP_SPEC_CONSTANT_TRUE = 48, OP_SPEC_CONSTANT_FALSE = 49, OP_SPEC_CONSTANT = 50, OP_DECORATE = 71, OP_COMPOSITE_CONSTRUCT = 80, OP_COMPOSITE_INSERT = 82,
+    OP_UNDEF = 1,
+    OP_TYPE_BOOL = 20,
+    OP_TYPE_VECTOR = 23,
+    OP_CONSTANT_FALSE = 42,
+    OP_CONSTANT = 43,
+    OP_CONSTANT_NULL = 46,
+    OP_SPEC_CONSTANT_TRUE = 48,
+    OP_SPEC_CONSTANT_FALSE = 49,
+    OP_SPEC_CONSTANT = 50,
+    OP_DECORATE = 71,
+    OP_COMPOSITE_CONSTRUCT = 80,
+    OP_COMPOSITE_INSERT = 82,
 };
 
 struct bytes {
@@ -46,16 +57,20 @@ static int run_with_files(const char *const *command, const int files[3], int *s
 }
 
 /* The command's output. If it fails, the build does, with `failure` after what the command said. */
-static struct bytes filter(struct frontend *frontend, const char *const *command, struct bytes input, const char *failure)
+static struct bytes filter(struct frontend *frontend, const char *const *command, struct bytes input,
+                           const char *failure)
 {
     int files[3], error = 0, status = 0;
     for (int i = 0; i < 3; i++)
         if ((files[i] = memfd_create("spirv", MFD_CLOEXEC)) < 0)
             error = errno;
     if (!error)
-        error = pwrite(files[0], input.data, input.size, 0) == (ssize_t)input.size ? run_with_files(command, files, &status) : ENOMEM;
+        error = pwrite(files[0], input.data, input.size, 0) == (ssize_t)input.size
+                    ? run_with_files(command, files, &status)
+                    : ENOMEM;
     close(files[0]);
-    struct bytes output = read_and_close(frontend->arena, files[1]), messages = read_and_close(frontend->arena, files[2]);
+    struct bytes output = read_and_close(frontend->arena, files[1]),
+                 messages = read_and_close(frontend->arena, files[2]);
     if (error)
         arena_fail(frontend->arena, "cannot run %s: %s", command[0], strerror(error));
     if (status) {
@@ -63,6 +78,22 @@ static struct bytes filter(struct frontend *frontend, const char *const *command
         arena_fail(frontend->arena, "%s", failure);
     }
     return output;
+}
+
+static uint32_t opcode_of(const uint32_t *inst)
+{
+    return *inst & 0xffff;
+}
+
+static uint32_t length_of(const uint32_t *inst)
+{
+    return *inst >> 16;
+}
+
+/* No id is 0. */
+static const void *key_of(uint32_t id)
+{
+    return (const void *)(uintptr_t)id;
 }
 
 static const struct backend_input *specialization_of(const struct backend_request *request, uint32_t id)
@@ -77,15 +108,15 @@ static const struct backend_input *specialization_of(const struct backend_reques
 /* Writes the request's values over the defaults of a valid module, in which decorations come before constants. */
 static void specialize(struct arena *arena, const struct backend_request *request, struct bytes module)
 {
-    struct map values = {0}; /* by result id, which is never 0 */
+    struct map values = {0}; /* by result id */
     uint32_t *words = module.data, *end = words + module.size / sizeof *words;
-    for (uint32_t *inst = words + HEADER_WORDS; inst < end && *inst >> 16; inst += *inst >> 16) {
-        uint32_t opcode = *inst & 0xffff, length = *inst >> 16;
+    for (uint32_t *inst = words + HEADER_WORDS; inst < end; inst += length_of(inst)) {
+        uint32_t opcode = opcode_of(inst), length = length_of(inst);
         if (opcode == OP_DECORATE && inst[2] == DECORATION_SPEC_ID)
-            map_put(arena, &values, (void *)(uintptr_t)inst[1], (void *)specialization_of(request, inst[3]));
+            map_put(arena, &values, key_of(inst[1]), (void *)specialization_of(request, inst[3]));
         if (opcode < OP_SPEC_CONSTANT_TRUE || opcode > OP_SPEC_CONSTANT)
             continue;
-        const struct backend_input *value = map_get(&values, (void *)(uintptr_t)inst[2]);
+        const struct backend_input *value = map_get(&values, key_of(inst[2]));
         if (value && opcode != OP_SPEC_CONSTANT) {
             *inst = length << 16 | (*(const uint8_t *)value->data ? OP_SPEC_CONSTANT_TRUE : OP_SPEC_CONSTANT_FALSE);
         } else if (value) {
@@ -95,33 +126,63 @@ static void specialize(struct arena *arena, const struct backend_request *reques
     }
 }
 
+struct rewriter {
+    struct arena *arena;
+    struct map types; /* the instructions of scalar and vector types, by id */
+    ARRAY(uint32_t) words;
+};
+
+static void put_words(struct rewriter *rewriter, const uint32_t *words, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        ARRAY_PUSH(rewriter->arena, rewriter->words, words[i]);
+}
+
 /* The translator takes every OpCompositeConstruct for a constant, and crashes if it is none. So one with an operand
  * for each member becomes a chain of OpCompositeInsert. */
-static struct bytes expand_constructions(struct arena *arena, struct bytes module)
+static bool rewrite_construction(struct rewriter *rewriter, const uint32_t *inst)
 {
-    struct map lengths = {0}; /* of vector types, by id */
-    ARRAY(uint32_t) out = {0};
-    uint32_t *words = module.data, *end = words + module.size / sizeof *words;
-    for (uint32_t length, *inst = words; inst < end; inst += length) {
-        uint32_t opcode = inst == words ? 0 : *inst & 0xffff;
-        length = inst == words ? HEADER_WORDS : *inst >> 16;
-        if (opcode == OP_TYPE_VECTOR)
-            map_put(arena, &lengths, (void *)(uintptr_t)inst[1], &inst[3]);
-        const uint32_t *elements = opcode == OP_COMPOSITE_CONSTRUCT ? map_get(&lengths, (void *)(uintptr_t)inst[1]) : NULL;
-        if (opcode != OP_COMPOSITE_CONSTRUCT || (elements && *elements != length - 3)) {
-            for (uint32_t i = 0; i < length; i++)
-                ARRAY_PUSH(arena, out, inst[i]);
-            continue;
-        }
-        for (uint32_t members = 0, previous = 0; members <= length - 3; members++) {
-            uint32_t id = members == length - 3 ? inst[2] : out.items[HEADER_ID_BOUND]++;
-            uint32_t step[] = {members ? 6 << 16 | OP_COMPOSITE_INSERT : 3 << 16 | OP_UNDEF, inst[1], id, inst[2 + members], previous, members - 1};
-            for (uint32_t i = 0; i < step[0] >> 16; i++)
-                ARRAY_PUSH(arena, out, step[i]);
-            previous = id;
-        }
+    const uint32_t *vector = map_get(&rewriter->types, key_of(inst[1]));
+    uint32_t members = length_of(inst) - 3;
+    if (vector && vector[3] != members)
+        return false;
+    for (uint32_t done = 0, previous = 0; done <= members; done++) {
+        uint32_t id = done == members ? inst[2] : rewriter->words.items[HEADER_ID_BOUND]++;
+        uint32_t step[] = {
+            done ? 6 << 16 | OP_COMPOSITE_INSERT : 3 << 16 | OP_UNDEF, inst[1], id, inst[2 + done], previous, done - 1};
+        put_words(rewriter, step, length_of(step));
+        previous = id;
     }
-    return (struct bytes){out.items, out.count * sizeof *words};
+    return true;
+}
+
+/* It also asserts that no OpConstantNull is a scalar. */
+static bool rewrite_null(struct rewriter *rewriter, const uint32_t *inst)
+{
+    const uint32_t *type = map_get(&rewriter->types, key_of(inst[1]));
+    if (!type || opcode_of(type) == OP_TYPE_VECTOR)
+        return false;
+    uint32_t first =
+        opcode_of(type) == OP_TYPE_BOOL ? 3 << 16 | OP_CONSTANT_FALSE : (type[2] > 32 ? 5 : 4) << 16 | OP_CONSTANT;
+    uint32_t zero[] = {first, inst[1], inst[2], 0, 0};
+    put_words(rewriter, zero, length_of(zero));
+    return true;
+}
+
+static struct bytes suit_translator(struct arena *arena, struct bytes module)
+{
+    struct rewriter rewriter = {.arena = arena};
+    uint32_t *words = module.data, *end = words + module.size / sizeof *words;
+    put_words(&rewriter, words, HEADER_WORDS);
+    for (uint32_t *inst = words + HEADER_WORDS; inst < end; inst += length_of(inst)) {
+        uint32_t opcode = opcode_of(inst);
+        if (opcode >= OP_TYPE_BOOL && opcode <= OP_TYPE_VECTOR)
+            map_put(arena, &rewriter.types, key_of(inst[1]), inst);
+        if (!(opcode == OP_COMPOSITE_CONSTRUCT && rewrite_construction(&rewriter, inst)) &&
+            !(opcode == OP_CONSTANT_NULL && rewrite_null(&rewriter, inst)))
+            put_words(&rewriter, inst, length_of(inst));
+    }
+    return (struct bytes){rewriter.words.items, rewriter.words.count * sizeof *words};
 }
 
 /* A module of the other byte order is the same words. */
@@ -138,14 +199,21 @@ void frontend_add_spirv(struct frontend *frontend, const struct backend_request 
                         const struct backend_input *input, const struct frontend_options *options)
 {
     static const char *const validate[] = {FEATURE_SPIRV_VALIDATOR, "-", NULL};
-    static const char *const translate[] = {FEATURE_SPIRV_TRANSLATOR, "-r", "--spirv-target-env=CL2.0",
-                                            "--spirv-gen-kernel-arg-name-md", "-o", "-", "/dev/stdin", NULL};
+    static const char *const translate[] = {FEATURE_SPIRV_TRANSLATOR,
+                                            "-r",
+                                            "--spirv-target-env=CL2.0",
+                                            "--spirv-gen-kernel-arg-name-md",
+                                            "-o",
+                                            "-",
+                                            "/dev/stdin",
+                                            NULL};
     if (input->size > BACKEND_MAX_SOURCE_SIZE)
-        arena_fail(frontend->arena, "the size of the module is past the limit of %d MiB", BACKEND_MAX_SOURCE_SIZE >> 20);
+        arena_fail(frontend->arena, "the size of the module is past the limit of %d MiB",
+                   BACKEND_MAX_SOURCE_SIZE >> 20);
     struct bytes module = native_copy(frontend->arena, input);
     filter(frontend, validate, module, "the SPIR-V module is not valid");
     specialize(frontend->arena, request, module);
-    module = expand_constructions(frontend->arena, module);
+    module = suit_translator(frontend->arena, module);
     struct bytes bitcode = filter(frontend, translate, module, "the SPIR-V module cannot be translated");
     add_module(frontend, read_bitcode(frontend, bitcode.data, bitcode.size), options->modes);
 }

@@ -15,7 +15,7 @@ static const char module_text[] =
     "%%ids_type = OpTypePointer Input %%id3\n%%out_type = OpTypePointer CrossWorkgroup %%u64\n"
     "%%image_type = OpTypeImage %%void 2D 0 0 0 0 Unknown ReadOnly\n"
     "%%signature = OpTypeFunction %%void %%out_type %%image_type\n"
-    "%%zero = OpConstant %%u32 0\n%%long_zero = OpConstant %%u64 0\n"
+    "%%zero = OpConstant %%u32 0\n%%long_zero = OpConstantNull %%u64\n"
     "%%addend = OpSpecConstant %%u64 100\n%%flag = OpSpecConstantFalse %%bool\n"
     "%%ids = OpVariable %%ids_type Input\n"
     "%%k = OpFunction %%void None %%signature\n"
@@ -68,7 +68,8 @@ static void check_sums(cl_program program, cl_ulong addend)
     OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
     cl_kernel kernel = clCreateKernel(program, "k", &error);
     OK(error);
-    cl_mem image = clCreateImage2D(the_context(), CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT32}, 4, 1, 0, texels, &error);
+    cl_mem image = clCreateImage2D(the_context(), CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT32},
+                                   4, 1, 0, texels, &error);
     OK(error);
     cl_ulong got[4];
     cl_mem out = buffer_argument(kernel, 0, NULL, sizeof got);
