@@ -18,6 +18,7 @@
     X(IR, "ir", "print the IR after each pass that changes it")                          \
     X(ASM, "asm", "print the assembly of each kernel")                                   \
     X(TIME, "time", "print the time that each compiler pass takes")                      \
+    X(SLICES, "slices", "aim at batches a thousand times shorter than usual")            \
     X(SYNC, "sync", "stall and flush after every command")
 
 enum debug_switch {

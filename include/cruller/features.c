@@ -33,6 +33,8 @@ static const struct feature features[] = {
     {"cl_khr_fp64", FEATURE_EXTENSION, 1, 0, 0, has_fp64},
     {"cl_khr_3d_image_writes", FEATURE_EXTENSION, 1, 0, 0, NULL},
     {"cl_khr_il_program", FEATURE_EXTENSION, 1, 0, 0, has_spirv_tools},
+    {"cl_khr_image2d_from_buffer", FEATURE_EXTENSION, 1, 0, 0, NULL},
+    {"cl_khr_depth_images", FEATURE_EXTENSION, 1, 0, 0, NULL},
 
     {"__opencl_c_generic_address_space", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_program_scope_global_variables", FEATURE_LANGUAGE, 3, 0, 0, NULL},

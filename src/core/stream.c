@@ -1,6 +1,7 @@
 #include "core/stream.h"
 
 #include "core/timeline.h"
+#include "cruller/debug.h"
 #include "gen/pipeline.h"
 
 #include <errno.h>
@@ -49,9 +50,14 @@ static uint32_t report_offset(const struct stream *stream, const void *field)
     return (uint32_t)((const uint8_t *)field - stream->reports.data);
 }
 
-void stream_init(struct stream *stream, const struct gpu *gpu, bool stalls_always)
+void stream_init(struct stream *stream, const struct gpu *gpu, uint32_t debug_flags)
 {
-    *stream = (struct stream){.gpu = gpu, .stalls_always = stalls_always, .epoch = 1};
+    *stream = (struct stream){
+        .gpu = gpu,
+        .stalls_always = debug_flags & DEBUG_SYNC,
+        .batch_ns = debug_flags & DEBUG_SLICES ? BATCH_NS / 1000 : BATCH_NS,
+        .epoch = 1,
+    };
     stream->affordable_work = stream_most_work(stream) / 8;
     list_init(&stream->running);
     list_init(&stream->spare);
@@ -90,7 +96,8 @@ static void deliver_stamps(struct stream *stream, const struct batch *batch)
 static void measure_pace(struct stream *stream, const struct batch *batch)
 {
     uint64_t ns = elapsed_ns(stream, batch->report->began, batch->report->ended);
-    stream->affordable_work = (uint64_t)MIN((double)batch->work * BATCH_NS / (double)MAX(ns, 1), 0x1p60);
+    stream->affordable_work =
+        (uint64_t)MIN((double)batch->work * (double)stream->batch_ns / (double)MAX(ns, 1), 0x1p60);
 }
 
 static void discard(struct stream *stream, struct batch *batch)

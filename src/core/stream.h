@@ -26,7 +26,8 @@ struct batch;
 struct stream {
     const struct gpu *gpu;
     bool stalls_always;
-    const char *loss; /* NULL, or why the stream is lost */
+    uint64_t batch_ns; /* how long a batch should run */
+    const char *loss;  /* NULL, or why the stream is lost */
     uint64_t submitted, completed;
 
     struct batch *open;
@@ -48,7 +49,7 @@ struct stream {
     struct gen_encoder encoder;
 };
 
-void stream_init(struct stream *stream, const struct gpu *gpu, bool stalls_always);
+void stream_init(struct stream *stream, const struct gpu *gpu, uint32_t debug_flags);
 
 /* Waits for all batches, and frees them. */
 void stream_finish(struct stream *stream);

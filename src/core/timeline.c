@@ -1,7 +1,6 @@
 #include "core/timeline.h"
 
 #include "core/module.h"
-#include "cruller/debug.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -28,7 +27,7 @@ cl_int timeline_create(cl_context context, struct timeline **result)
     list_init(&timeline->callbacks);
     list_init(&timeline->ready);
     list_init(&timeline->leftovers);
-    stream_init(&timeline->stream, context->device->gpu, context->device->debug_flags & DEBUG_SYNC);
+    stream_init(&timeline->stream, context->device->gpu, context->device->debug_flags);
     *result = timeline;
     return CL_SUCCESS;
 }

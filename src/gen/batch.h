@@ -47,8 +47,8 @@ struct gen_encoder {
         uint32_t pointers;
         bool has_lost_pointer; /* libdrm ran out of memory, so the batch must not run */
 
-        bool has_bases;
-        bool has_sampled, has_written_images; /* since the last barrier */
+        bool has_bases, has_sampled;
+        bool has_written_images; /* since the last barrier */
         uint32_t curbe_registers, scratch_size;
         uint32_t table, table_size;
         const void *descriptor_code;

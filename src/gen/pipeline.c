@@ -85,7 +85,7 @@ void gen_barrier(struct gen_encoder *encoder)
     flush(encoder, written_caches(encoder));
     /* Linux invalidates the read caches before a batch, so they only hold what its own walkers have read. */
     invalidate(encoder, INVALIDATE_CONSTANTS | (encoder->batch.has_sampled ? INVALIDATE_TEXTURES : 0));
-    encoder->batch.has_sampled = encoder->batch.has_written_images = false;
+    encoder->batch.has_written_images = false;
 }
 
 void gen_write_timestamp(struct gen_encoder *encoder, const struct gpu_buffer *report, uint32_t offset)

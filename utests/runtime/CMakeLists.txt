@@ -6,3 +6,16 @@ add_test(NAME runtime COMMAND runtime-tests)
 
 add_executable(faulted faulted.c)
 target_link_libraries(faulted PRIVATE OpenCL::OpenCL)
+
+add_executable(long-work long_work.c ../api/fixture.c)
+target_link_libraries(long-work PRIVATE test-support OpenCL::OpenCL)
+
+foreach(part hsw skl)
+  add_test(NAME faults-${part}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sweep-faults $<TARGET_FILE:gensim> ${part} $<TARGET_FILE:faulted>)
+  set_tests_properties(faults-${part} PROPERTIES ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/cruller.icd)
+endforeach()
+
+foreach(part ivb byt hsw bdw chv skl bxt kbl glk cfl icl ehl)
+  add_driver_test(examples-${part} ${part} ${CMAKE_CURRENT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/bin/examples)
+endforeach()
