@@ -24,13 +24,9 @@ const char *access_name(enum access access)
     return names[access];
 }
 
-/* The tables of i915's gt/intel_mocs.c, as one bit for each index. */
-enum {
-    GEN9_MOCS_DEFINED = 0x7,
-    GEN9_MOCS_IN_L3 = 0x6,
-    GEN11_MOCS_DEFINED = 0xfcffff,
-    GEN11_MOCS_IN_L3 = 0xfcaa96,
-};
+/* The entries of i915's gt/intel_mocs.c that bypass L3, as one bit for each index. It fills those that it does not
+ * define with one that uses L3, and Intel's driver names such an entry on Skylake. */
+enum { GEN9_MOCS_BYPASSING = 0x1, GEN11_MOCS_BYPASSING = 0x5569 };
 
 bool mocs_uses_l3(uint32_t mocs)
 {
@@ -38,14 +34,8 @@ bool mocs_uses_l3(uint32_t mocs)
         return mocs & 1;
     if (options.part.gen == GEN8)
         return (mocs >> 3 & 3) == 3; /* the target cache */
-    unsigned index = mocs >> 1 & 63;
-    uint64_t defined = options.part.gen == GEN9 ? GEN9_MOCS_DEFINED : GEN11_MOCS_DEFINED;
-    uint64_t in_l3 = options.part.gen == GEN9 ? GEN9_MOCS_IN_L3 : GEN11_MOCS_IN_L3;
-    if (defined >> index & 1)
-        return in_l3 >> index & 1;
-    if (options.strict)
-        rule_broken("mocs-index", "i915 does not define entry %u of the cache control table", index);
-    return true; /* i915 fills the gaps with its "follow the page table" entry */
+    uint64_t bypassing = options.part.gen == GEN9 ? GEN9_MOCS_BYPASSING : GEN11_MOCS_BYPASSING;
+    return !(bypassing >> (mocs >> 1 & 63) & 1);
 }
 
 /* The last mapping that starts at or below an address, or NULL. */

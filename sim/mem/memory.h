@@ -64,8 +64,7 @@ static inline bool access_writes(enum access access)
            access == ACCESS_SCRATCH || access == ACCESS_COMMAND_WRITE;
 }
 
-/* Whether a memory object control value, as the state's whole field holds it, lets L3 keep the data. Under --strict, an
- * index that i915 does not define stops the run. */
+/* Whether a memory object control value, as the state's whole field holds it, lets L3 keep the data. */
 bool mocs_uses_l3(uint32_t mocs);
 
 const char *access_name(enum access access);

@@ -169,9 +169,3 @@ BREAKS(gemini_lake_barriers_are_in_gpgpu_mode, "barrier-mode", "glk")
     *descriptor_dword(END, 5) |= BARRIER;
     emit_walker(END);
 }
-
-BREAKS(cache_control_index_is_defined, "mocs-index", "skl icl")
-{
-    rig.surface[1] = (wrong ? 17 : 1) << 25;
-    emit_walker(STORE);
-}
