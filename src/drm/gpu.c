@@ -141,7 +141,11 @@ static bool describe(struct gpu *gpu, unsigned node, enum gpu_absence *absence)
     gpu->has_l3_atomics_control =
         gpu->part->generation == 75 && parameter(gpu->fd, I915_PARAM_CMD_PARSER_VERSION, 0) >= PARSER_WITH_L3_ATOMICS;
     *absence = GPU_OUT_OF_MEMORY;
-    return probe_swizzling(gpu);
+    /* A process looks for its GPU only once, so one failed allocation must not hide it. */
+    for (unsigned attempt = 0; attempt < 3; attempt++)
+        if (probe_swizzling(gpu))
+            return true;
+    return false;
 }
 
 static struct gpu *open_node(unsigned node, enum gpu_absence *absence)
