@@ -272,7 +272,7 @@ static void emit_saturating_difference(struct emitter *e, const struct ir_inst *
     finish(e, inst, unary(ISA_NOT, result(e, inst, type), held));
 }
 
-/* Align16 cannot replicate a double, so a uniform one is spread over a whole source. */
+/* Align16 cannot replicate a double, so a uniform one is spread over a whole source, once for all ranges. */
 static void emit_double_ternary(struct emitter *e, const struct ir_inst *inst, struct isa_inst ternary)
 {
     unsigned used = 0, first_lane = e->first_lane, lanes = e->lanes;
@@ -281,7 +281,8 @@ static void emit_double_ternary(struct emitter *e, const struct ir_inst *inst, s
         if (src->stride)
             continue;
         struct isa_operand spread = emit_temporary(e, used, ISA_DF, 8);
-        emit_unmasked(e, piece, unary(ISA_MOV, spread, *src));
+        if (!first_lane)
+            emit_unmasked(e, piece, unary(ISA_MOV, spread, *src));
         *src = spread;
         used += piece / 4;
     }

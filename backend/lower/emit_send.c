@@ -322,10 +322,10 @@ static void emit_fence(struct emitter *e, unsigned spaces)
 {
     enum isa_fence fences[3];
     unsigned count = 0;
-    if ((spaces & IR_FENCE_LOCAL) && (e->traits & ISA_HAS_LOCAL_FENCE)) {
+    if ((spaces & IR_FENCE_LOCAL) && (e->traits & ISA_HAS_LOCAL_FENCE))
         fences[count++] = ISA_FENCE_LOCAL;
+    if (e->traits & (ISA_HAS_LOCAL_FENCE | ISA_HAS_ORDERED_LOCAL))
         spaces &= ~IR_FENCE_LOCAL;
-    }
     if ((spaces & IR_FENCE_IMAGE) && (e->traits & ISA_HAS_RENDER_CACHE_IMAGES))
         fences[count++] = ISA_FENCE_RENDER_CACHE;
     if (spaces)

@@ -90,6 +90,10 @@ static void turn_into_move(const struct selector *s, struct ir_inst *inst)
             become_move(inst, IR_MOV, with_part(x, (inst->op == IR_ASHR ? IR_S8 : IR_U8) + 3));
         else if (constant == 16)
             become_move(inst, IR_MOV, with_part(x, (inst->op == IR_ASHR ? IR_S16 : IR_U16) + 1));
+        else if (constant == 8 && definition_of(s, x) && s->zeros[x.value] >> 16 == UINT16_MAX) {
+            x = field_of(s, x, 16, false);
+            become_move(inst, IR_MOV, with_part(x, IR_U8 + 2 * (x.part - IR_U16) + 1));
+        }
         break;
     case IR_ISUB:
         y.negate = true;
@@ -145,7 +149,7 @@ static bool can_take_part(const struct selector *s, const struct ir_inst *inst, 
     if (is_byte(x.part) && position && s->part->generation >= 110)
         return false;
     if (inst->op == IR_IMUL)
-        return position == 1 && is_word(x.part);
+        return !position || is_word(x.part);
     if (inst->op == IR_ASHR || inst->op == IR_LSHR || inst->op == IR_SHL)
         return position == 1 ? !is_signed : inst->op == IR_ASHR ? is_signed : !is_signed;
     return !is_signed || inst->op == IR_MOV || ir_ops[inst->op].kind == IR_KIND_SIGNED;

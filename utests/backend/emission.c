@@ -30,6 +30,7 @@ static const char *opcodes(const char *part, unsigned width, uint32_t debug, con
 {
     static char list[4096];
     struct ir_kernel *kernel = emitted(part, width, debug, text);
+    list[0] = 0;
     FILE *out = fmemopen(list, sizeof list, "w");
     struct isa_inst inst;
     for (uint32_t offset = 0; offset < kernel->code.count;) {
@@ -149,4 +150,15 @@ TEST(emission_of_spills)
     const char *text = "spill %0@0 [index=64]; %1@1 = fill [index=64]; return";
     CHECK_OPCODES("skl", 16, text, "sends send");
     CHECK_OPCODES("bdw", 16, text, "mov mov8 send send");
+}
+
+TEST(emission_of_fences)
+{
+    const char *local = "send [fence form=10 index=1]; return", *all = "send [fence form=10 index=7]; return";
+    CHECK_OPCODES("hsw", 16, local, "send8 mov8");
+    CHECK_OPCODES("skl", 16, local, "");
+    CHECK_OPCODES("icl", 16, local, "send8 mov8");
+    CHECK_OPCODES("ivb", 16, all, "send8 send8 mov8 mov8");
+    CHECK_OPCODES("skl", 16, all, "send8 mov8");
+    CHECK_OPCODES("icl", 16, all, "send8 send8 mov8 mov8");
 }
