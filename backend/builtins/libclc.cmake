@@ -11,6 +11,10 @@ execute_process(COMMAND ${EXTRACT} ${INPUT} -S -o - --recursive "--rglob=."
                         "--rfunc=^_Z[0-9]+((${float_names})f|(${double_names})d)(d|i|Pd|Pi)?$"
                 OUTPUT_VARIABLE module COMMAND_ERROR_IS_FATAL ANY)
 
+# These lose the sign of a zero, which library/math/libclc.cl restores.
+string(REGEX REPLACE "@_Z[0-9](atan|atanpi|cospi|erf|expm1|sin|sincos|sinpi|tan|tanpi)d(Pd)?\\(" "@__libclc_\\1(" module
+                     "${module}")
+
 # Constant memory is space 4 on NVPTX and 2 on SPIR.
 string(REPLACE "addrspace(4)" "addrspace(2)" module "${module}")
 string(REGEX REPLACE "\n(target |!llvm\\.)[^\n]*" "" module "${module}")

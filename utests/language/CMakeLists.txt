@@ -5,3 +5,4 @@ target_compile_definitions(library-tests PRIVATE CLANG="${llvm_bindir}/clang"
                                                  CALLS_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/library/calls.awk"
                                                  EXTENSION_HEADER="${PROJECT_SOURCE_DIR}/backend/builtins/extensions.h")
 target_link_libraries(library-tests PRIVATE test-support cruller-builtins cruller-common)
+add_test(NAME library COMMAND library-tests)

@@ -70,6 +70,7 @@ static number fma_of(const struct type *type, number x, number y, number z)
 /* A long double would round these twice. */
 #define OF_DOUBLES(on_doubles, on_numbers) (type == &types[DOUBLE] ? (number)(on_doubles) : (on_numbers))
 
+#define FIRST(U, call) "({ " #U " second; " #call "; })"
 #define SECOND(U, call) "({ " #U " second; " #call "; (R)second; })"
 
 /* X(name, parameters (T: the type, i: int), expression, reference, ulps for half, float and double). A bound of 0 means
@@ -107,9 +108,9 @@ static number fma_of(const struct type *type, number x, number y, number z)
     X(fmax, "TT", "fmax(x, y) + 0", fmaxl(x, y) + 0, 0, 0, 0)                                    \
     X(fmin, "TT", "fmin(x, y) + 0", fminl(x, y) + 0, 0, 0, 0)                                    \
     X(fmod, "TT", "fmod(x, y)", fmodl(x, y), 0, 0, 0)                                            \
-    X(fract, "T", "fract(x, &(T){0})", fract_of(type, x), 0, 0, 0)                               \
+    X(fract, "T", FIRST(T, fract(x, &second)), fract_of(type, x), 0, 0, 0)                               \
     X(fract_whole, "T", SECOND(T, fract(x, &second)), floorl(x), 0, 0, 0)                        \
-    X(frexp, "T", "frexp(x, &(int){0})", frexpl(x, &(int){0}), 0, 0, 0)                          \
+    X(frexp, "T", FIRST(int, frexp(x, &second)), frexpl(x, &(int){0}), 0, 0, 0)                          \
     X(frexp_exponent, "T", SECOND(int, frexp(x, &second)), frexp_exponent(x), 0, 0, 0)           \
     X(hypot, "TT", "hypot(x, y)", hypotl(x, y), 2, 4, 4)                                         \
     X(ilogb, "T", "(R)(ilogb(x) >> 20)", (isnan(x) ? INT_MAX : ilogbl(x)) >> 20, 0, 0, 0)        \
@@ -124,15 +125,17 @@ static number fma_of(const struct type *type, number x, number y, number z)
     X(logb, "T", "logb(x)", logbl(x), 0, 0, 0)                                                   \
     X(maxmag, "TT", "maxmag(x, y) + 0", fmaxmagl(x, y) + 0, 0, 0, 0)                             \
     X(minmag, "TT", "minmag(x, y) + 0", fminmagl(x, y) + 0, 0, 0, 0)                             \
-    X(modf, "T", "modf(x, &(T){0})", modfl(x, &(number){0}), 0, 0, 0)                            \
+    X(modf, "T", FIRST(T, modf(x, &second)), modfl(x, &(number){0}), 0, 0, 0)                            \
     X(modf_whole, "T", SECOND(T, modf(x, &second)), truncl(x), 0, 0, 0)                          \
     X(nextafter, "TT", "nextafter(x, y)", nextafter_of(type, x, y), 0, 0, 0)                     \
     X(pow, "TT", "pow(x, y)", powl(x, y), 4, 16, 16)                                             \
+    X(pow_of_2, "T", "pow(x, 2)", x * x, 4, 16, 16) \
+    X(pown_of_7, "T", "pown(x, 7)", powl(x, 7), 4, 16, 16) \
     X(pown, "Ti", "pown(x, y)", powl(x, y), 4, 16, 16)                                           \
     X(powr, "TT", "powr(x, y)", powr_of(x, y), 4, 16, 16)                                        \
     X(radians, "T", "radians(x)", x *M_PIl / 180, 2, 2, 2)                                       \
     X(remainder, "TT", "remainder(x, y)", remainder_of(x, y), 0, 0, 0)                           \
-    X(remquo, "TT", "remquo(x, y, &(int){0})", remainder_of(x, y), 0, 0, 0)                      \
+    X(remquo, "TT", FIRST(int, remquo(x, y, &second)), remainder_of(x, y), 0, 0, 0)                      \
     X(remquo_bits, "TT", SECOND(int, remquo(x, y, &second)), remquo_bits(x, y), 0, 0, 0)         \
     X(rint, "T", "rint(x)", rintl(x), 0, 0, 0)                                                   \
     X(rootn, "Ti", "rootn(x, y)", rootn_of(x, y), 4, 16, 16)                                     \
@@ -140,7 +143,7 @@ static number fma_of(const struct type *type, number x, number y, number z)
     X(rsqrt, "T", "rsqrt(x)", 1 / sqrtl(x), 1, 2, 2)                                             \
     X(sign, "T", "sign(x)", isnan(x) ? 0 : x == 0 ? x : copysignl(1, x), 0, 0, 0)                \
     X(sin, "T", "sin(x)", sinl(x), 2, 4, 4)                                                      \
-    X(sincos, "T", "sincos(x, &(T){0})", sinl(x), 2, 4, 4)                                       \
+    X(sincos, "T", FIRST(T, sincos(x, &second)), sinl(x), 2, 4, 4)                                       \
     X(sincos_cosine, "T", SECOND(T, sincos(x, &second)), cosl(x), 2, 4, 4)                       \
     X(sinh, "T", "sinh(x)", sinhl(x), 2, 4, 4)                                                   \
     X(sinpi, "T", "sinpi(x)", sinpi_of(x), 2, 4, 4)                                              \
@@ -190,7 +193,8 @@ static bool is_within(const struct type *type, number got, number exact, number 
     return fabsl((isinf(got) ? copysignl(ldexpl(1, type->max_exponent), got) : got) - exact) <= tolerance;
 }
 
-static void check_function(const struct type *type, const struct function *function, size_t samples)
+/* Only reports a fault, so that one run names every function that is wrong. */
+static bool is_accurate(const struct type *type, const struct function *function, size_t samples)
 {
     struct evaluation evaluation = {.result = type, .count = samples};
     for (unsigned i = 0; function->parameters[i]; i++)
@@ -198,7 +202,7 @@ static void check_function(const struct type *type, const struct function *funct
     prepare(&evaluation);
 
     /* Few random powers are finite, and the largest of those are the hardest. */
-    for (size_t i = samples * 3 / 4; strstr(function->expression, "pow") && i < samples; i++) {
+    for (size_t i = samples * 3 / 4; evaluation.parameters[1] && strstr(function->expression, "pow") && i < samples; i++) {
         number y = (int32_t)test_random() * 0x1p-31L * type->max_exponent / log2l(fabsl(evaluation.x[i]));
         if (fabsl(y) > 0x1p-10L && fabsl(y) < highest(evaluation.parameters[1]))
             evaluation.y[i] = evaluation.parameters[1] == type ? rounded(type, y, rintl) : truncl(y);
@@ -207,18 +211,23 @@ static void check_function(const struct type *type, const struct function *funct
     number *results = evaluate(&evaluation, (const char *[]){function->expression, NULL});
     for (size_t i = 0; i < samples; i++) {
         number exact = function->reference(type, evaluation.x[i], evaluation.y[i], evaluation.z[i]);
-        if (!is_within(type, results[i], exact, function->ulps[type - &types[HALF]]))
-            fail_at(&evaluation, function->expression, i, results[i], exact);
+        if (!is_within(type, results[i], exact, function->ulps[type - &types[HALF]])) {
+            report_at(&evaluation, function->expression, i, results[i], exact);
+            return false;
+        }
     }
+    return true;
 }
 
 static void check_functions(const struct type *type)
 {
     if (type->extension)
         skip_without(type->extension);
+    unsigned wrong = 0;
     for (size_t i = 0; i < COUNT(functions); i++)
         if (functions[i].ulps[type - &types[HALF]] >= 0)
-            check_function(type, &functions[i], SAMPLES);
+            wrong += !is_accurate(type, &functions[i], SAMPLES);
+    CHECK_EQ(wrong, 0);
 }
 
 TEST(math_float)
@@ -239,7 +248,7 @@ TEST(math_double_division_and_roots_round_correctly)
     skip_without("cl_khr_fp64");
     for (size_t i = 0; i < COUNT(functions); i++)
         if (functions[i].reference == reference_divide || functions[i].reference == reference_sqrt)
-            check_function(&types[DOUBLE], &functions[i], 16 * SAMPLES);
+            CHECK(is_accurate(&types[DOUBLE], &functions[i], 16 * SAMPLES));
 }
 
 /* Results that the specification gives exactly, and that a bound in ulps would let pass. */

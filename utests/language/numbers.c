@@ -226,9 +226,15 @@ number *evaluate(const struct evaluation *evaluation, const char *const *express
     return results;
 }
 
-void fail_at(const struct evaluation *evaluation, const char *expression, size_t index, number got, number expected)
+void report_at(const struct evaluation *evaluation, const char *expression, size_t index, number got, number expected)
 {
-    FAIL("%s of %s (width %u) for x = %.21Lg, y = %.21Lg, z = %.21Lg is %.21Lg, expected %.21Lg", expression,
+    fprintf(stderr, "%s of %s (width %u) for x = %.21Lg, y = %.21Lg, z = %.21Lg is %.21Lg, expected %.21Lg\n", expression,
          evaluation->parameters[0]->name, evaluation->width, evaluation->x[index], evaluation->y[index],
          evaluation->z[index], got, expected);
+}
+
+void fail_at(const struct evaluation *evaluation, const char *expression, size_t index, number got, number expected)
+{
+    report_at(evaluation, expression, index, got, expected);
+    FAIL("%s is wrong", expression);
 }

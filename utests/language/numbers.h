@@ -58,6 +58,7 @@ struct evaluation {
 void prepare(struct evaluation *evaluation);
 /* Returns `count` results for each of the expressions, which end with NULL. */
 number *evaluate(const struct evaluation *evaluation, const char *const *expressions);
+void report_at(const struct evaluation *evaluation, const char *expression, size_t index, number got, number expected);
 _Noreturn void fail_at(const struct evaluation *evaluation, const char *expression, size_t index, number got,
                        number expected);
 

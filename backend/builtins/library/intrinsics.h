@@ -25,6 +25,9 @@ GEN_MATH_UNIT(half, "f16")
 /* f2f with `saturate`: clamps to 0..1, and gives 0 for a NaN. */
 float __gen_saturate(float) GEN_PURE("__gen_saturate.f32");
 
+/* Whether the import knows the value. What a constant condition rules out is not imported. */
+bool __gen_is_constant(float) GEN_PURE("__gen_is_constant.f32");
+
 int __gen_mul_high(int, int) GEN_PURE("__gen_smul_high.i32");
 uint __gen_mul_high(uint, uint) GEN_PURE("__gen_umul_high.i32");
 long __gen_mul_high(long, long) GEN_PURE("__gen_smul_high.i64");

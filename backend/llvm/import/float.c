@@ -239,6 +239,12 @@ ELEMENTWISE(import_from_half_bits)
     return float_convert(im, ir_convert(&im->b, IR_BITS_TO_HALF, IR_16, x[0]), size);
 }
 
+ELEMENTWISE(import_is_constant)
+{
+    (void)im;
+    return ir_immediate(IR_BOOL, ir_is_immediate(x[0]));
+}
+
 const struct intrinsic float_intrinsics[] = {
     {"llvm.fma", import_direct, IR_FMAD},
     {"llvm.fmuladd", import_direct, IR_FMAD},
@@ -272,6 +278,7 @@ const struct intrinsic float_intrinsics[] = {
     {"__gen_sin", import_direct, IR_FSIN},
     {"__gen_cos", import_direct, IR_FCOS},
     {"__gen_pow", import_direct, IR_FPOW},
+    {"__gen_is_constant", import_is_constant, 0},
     {"__gen_saturate", import_saturate, 0},
     {0},
 };

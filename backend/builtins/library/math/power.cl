@@ -43,8 +43,22 @@ HELPER bool is_odd(float y)
     return magnitude(halved - __builtin_truncf(halved)) == 0.5f;
 }
 
+/* Squares and their kin, which programs often write as powers, are a few products. */
+HELPER bool is_small_constant(float y)
+{
+    return __gen_is_constant(y) && y >= 1 && y <= 7 && y == __builtin_truncf(y);
+}
+
+HELPER float small_power(float x, int n)
+{
+    float square = x * x;
+    return (n & 1 ? x : 1) * (n & 2 ? square : 1) * (n & 4 ? square * square : 1);
+}
+
 float BUILTIN pow(float x, float y)
 {
+    if (is_small_constant(y))
+        return small_power(x, y);
     if (__cruller_relaxed_math())
         return y == 0 ? 1 : flip_sign(rough_power(x, y), is_odd(y) ? sign_bit(x) : 0);
 
@@ -77,6 +91,8 @@ HELPER float2 as_two_floats(int n)
 
 float BUILTIN pown(float x, int n)
 {
+    if (is_small_constant(n))
+        return small_power(x, n);
     float2 y = as_two_floats(n);
     float result = __cruller_relaxed_math() ? rough_power(x, y.x) : power_or_limit(x, y.x, y.y);
     return n == 0 ? 1 : flip_sign(result, sign_bit(x) & (uint)n << 31);
