@@ -52,9 +52,6 @@ static const struct feature features[] = {
     {"cl_khr_il_program", FEATURE_EXTENSION, 1, 0, 0, has_spirv_tools},
     {"cl_khr_image2d_from_buffer", FEATURE_EXTENSION, 1, 0, 0, NULL},
     {"cl_khr_depth_images", FEATURE_EXTENSION, 1, 0, 0, NULL},
-
-    {"__opencl_c_generic_address_space", FEATURE_LANGUAGE, 3, 0, 0, NULL},
-    {"__opencl_c_program_scope_global_variables", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"cl_khr_fp16", FEATURE_EXTENSION, 1, 0, 0, has_fp16},
     {"cl_khr_int64_base_atomics", FEATURE_EXTENSION, 1, 0, 0, has_int64_atomics},
     {"cl_khr_int64_extended_atomics", FEATURE_EXTENSION, 1, 0, 0, has_int64_atomics},
@@ -74,6 +71,8 @@ static const struct feature features[] = {
     {"__opencl_c_fp64", FEATURE_LANGUAGE, 3, 0, 0, has_fp64},
     {"__opencl_c_images", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_3d_image_writes", FEATURE_LANGUAGE, 3, 0, 0, NULL},
+    {"__opencl_c_generic_address_space", FEATURE_LANGUAGE, 3, 0, 0, NULL},
+    {"__opencl_c_program_scope_global_variables", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_subgroups", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_work_group_collective_functions", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_atomic_order_acq_rel", FEATURE_LANGUAGE, 3, 0, 0, NULL},
