@@ -21,3 +21,16 @@ function(add_driver_test name part)
   set_tests_properties(${name} PROPERTIES
                        ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/cruller.icd;CRULLER_CACHE=0")
 endfunction()
+
+# One part of each generation and one Atom part; the others only in a full run.
+set(ci_parts ivb hsw bdw skl icl bxt)
+foreach(part ${ci_parts} byt chv kbl glk cfl ehl)
+  add_driver_test(utests-${part} ${part} $<TARGET_FILE:utests> api_)
+  if(NOT part IN_LIST ci_parts)
+    set_tests_properties(utests-${part} PROPERTIES LABELS full)
+  endif()
+endforeach()
+
+foreach(switch spill simd8 simd16 noopt)
+  add_driver_test(workloads-${switch} skl ${CMAKE_COMMAND} -E env CRULLER_DEBUG=${switch},validate $<TARGET_FILE:utests> workload_)
+endforeach()

@@ -1,4 +1,4 @@
-/* Memory that is shared with other drivers: dma-bufs, and the surfaces of Debian's i965 VA driver. */
+/* Memory that is shared with other drivers: dma-bufs, and the surfaces of Debian's VA drivers. */
 #include "api/fixture.h"
 
 #include <CL/cl_va_api_media_sharing_intel.h>
@@ -65,9 +65,8 @@ static struct video start_video(unsigned fourcc, unsigned sample_size)
     struct video video = {.display = vaGetDisplayDRM(open_node()), .fourcc = fourcc, .sample_size = sample_size};
     int major, minor;
     vaSetInfoCallback(video.display, NULL, NULL);
-    vaSetDriverName(video.display, "i965");
-    if (vaInitialize(video.display, &major, &minor))
-        test_skip("the i965 VA driver does not serve this GPU");
+    vaSetErrorCallback(video.display, NULL, NULL);
+    CHECK_EQ(vaInitialize(video.display, &major, &minor), VA_STATUS_SUCCESS);
 
     cl_device_id device;
     cl_int status;

@@ -31,3 +31,5 @@ foreach(sanitizer address thread)
     set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endforeach()
 endforeach()
+
+add_driver_test(allocations skl $<TARGET_FILE:allocation-tests>)
