@@ -51,7 +51,7 @@ static bool run_share(struct job *job, unsigned index)
         finished = eu_run_group(workers[index], launch, group, &counts);
     }
     job->sends += counts.sends;
-    if ((job->instructions += counts.instructions) > job->budget || !finished)
+    if (atomic_fetch_add(&job->instructions, counts.instructions) + counts.instructions > job->budget || !finished)
         job->abandoned = true;
     return true;
 }

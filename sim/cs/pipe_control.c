@@ -111,21 +111,31 @@ static void advance_drain(struct streamer *streamer, uint32_t flags)
         streamer->drain++;
 }
 
+/* Without its last dword, as Intel's VA driver sends it, the command writes only 32 bits of immediate data. */
+static unsigned full_length(void)
+{
+    return options.part.gen >= GEN8 ? 6 : 5;
+}
+
 static void write_post_sync(struct streamer *streamer, uint32_t flags)
 {
     if (flags & (PIPE_GLOBAL_GTT | PIPE_STORE_INDEX | PIPE_REGISTER_WRITE))
         rule_broken("privileged-command", "the post-sync write is to the global GTT, the status page or a register");
-    const uint32_t *data = streamer->dw + streamer->length - 2;
+    const uint32_t *data = streamer->dw + full_length() - 2;
+    bool is_dword = (flags & PIPE_POST_SYNC) == PIPE_WRITE_IMMEDIATE && streamer->length < full_length();
+    uint64_t immediate = data[0] | (streamer->length < full_length() ? 0 : (uint64_t)data[1] << 32);
     uint64_t value = (flags & PIPE_POST_SYNC) == PIPE_WRITE_TIMESTAMP   ? cs_timestamp()
-                     : (flags & PIPE_POST_SYNC) == PIPE_WRITE_IMMEDIATE ? (uint64_t)data[1] << 32 | data[0]
+                     : (flags & PIPE_POST_SYNC) == PIPE_WRITE_IMMEDIATE ? immediate
                                                                         : 0;
-    store(streamer, address_at(streamer, 2), value, 8);
+    store(streamer, address_at(streamer, 2), value, is_dword ? 4 : 8);
     streamer->signalled_early |= options.strict && caches_hold_writes(streamer->batch->space.caches);
 }
 
 void run_pipe_control(struct streamer *streamer)
 {
     uint32_t flags = streamer->dw[1];
+    if (streamer->length != full_length() && streamer->length != full_length() - 1)
+        fatal("PIPE_CONTROL has %u dwords on %s, not %u", full_length(), options.part.name, streamer->length);
     if (flags & RESERVED || flags >> 31)
         fatal("PIPE_CONTROL has reserved bits in %#010x", flags);
     if (options.forms_path)

@@ -35,8 +35,8 @@ void run_pipeline_select(struct streamer *streamer)
     enum pipeline pipeline = bits(header, 1, 0);
     if (options.part.gen >= GEN9 && bits(header, 9, 8) != 3)
         return;
-    if (pipeline > PIPELINE_GPGPU)
-        fatal("unknown pipeline %u", pipeline);
+    if (pipeline != PIPELINE_3D && pipeline != PIPELINE_GPGPU)
+        fatal("the simulator has no %s", pipeline == PIPELINE_MEDIA ? "media pipeline" : "pipeline 3");
     STRICTLY(streamer->drain >= DRAIN_INVALIDATED || pipeline == context->pipeline, "pipeline-select",
              "the pipeline changes without a stalling flush and then an invalidation of the read caches");
     STRICTLY(pipeline != PIPELINE_GPGPU || !context->colour_calc_valid, "pipeline-select",

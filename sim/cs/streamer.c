@@ -40,7 +40,7 @@ static void run_primitive(struct streamer *streamer)
 /* The commonest come first. */
 static const struct command commands[] = {
     {NAMED(MEDIA_STATE_FLUSH), run_media_flush, EVERYWHERE(2), false},
-    {NAMED(PIPE_CONTROL), run_pipe_control, {5, 5, 6, 6, 6}, true},
+    {NAMED(PIPE_CONTROL), run_pipe_control, EVERYWHERE(ANY_LENGTH), true},
     {NAMED(GPGPU_WALKER), run_walker, {11, 11, 15, 15, 15}, true},
     {NAMED(MEDIA_INTERFACE_DESCRIPTOR_LOAD), run_descriptor_load, EVERYWHERE(4), true},
     {NAMED(MEDIA_CURBE_LOAD), run_curbe_load, EVERYWHERE(4), true},

@@ -108,7 +108,7 @@ ioctl_handler ioctl_version, ioctl_get_cap, ioctl_getparam, ioctl_query, ioctl_g
 
 /* object.c */
 struct object *object_create(uint64_t size);
-void object_release(void *object);
+void object_release(void *released);
 ioctl_handler ioctl_create, ioctl_create_ext, ioctl_userptr, ioctl_close, ioctl_madvise, ioctl_busy, ioctl_wait,
     ioctl_set_tiling, ioctl_get_tiling, ioctl_set_caching, ioctl_get_caching;
 
@@ -138,7 +138,7 @@ ioctl_handler ioctl_handle_to_fd, ioctl_fd_to_handle;
 /* context.c */
 struct context *context_create(struct i915_file *file);
 struct context *context_find(struct i915_file *file, uint32_t id);
-void context_close(void *context);
+void context_close(void *closed);
 void context_release(struct context *context);
 void context_blame(struct context *context);
 ioctl_handler ioctl_context_create, ioctl_context_destroy, ioctl_context_getparam, ioctl_context_setparam,

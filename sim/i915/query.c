@@ -8,9 +8,10 @@
 
 static void copy_text(char *to, __kernel_size_t *size, const char *text)
 {
-    if (to)
-        memcpy(to, text, MIN(*size, strlen(text)));
+    size_t room = *size;
     *size = strlen(text);
+    if (to)
+        memcpy(to, text, MIN(room, *size));
 }
 
 int ioctl_version(struct i915_file *file, void *argument)

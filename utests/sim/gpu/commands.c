@@ -145,7 +145,8 @@ static void run_command(const void *header)
 TEST(what_cannot_run_is_named)
 {
     CHECK_CONTAINS(stop_message(run_command, &(uint32_t){0x71000004}), "unknown command 0x71000004");
-    CHECK_CONTAINS(stop_message(run_command, &(uint32_t){0x7a000003}), "PIPE_CONTROL has 6 dwords on skl, not 5");
+    CHECK_CONTAINS(stop_message(run_command, &(uint32_t){0x7a000002}), "PIPE_CONTROL has 6 dwords on skl, not 4");
+    CHECK_CONTAINS(stop_message(run_command, &(uint32_t){0x69040301}), "no media pipeline");
     CHECK_CONTAINS(stop_message(run_command, &(uint32_t){0x7b000005}), "no 3D pipeline");
 }
 
