@@ -7,6 +7,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -91,34 +92,84 @@ void refuse(DiagnosticsEngine &diagnostics, SourceLocation where, const char *wh
         << what << limit;
 }
 
-/* Notes uses of the clock, and stops macros that multiply without bound. */
-class MacroWatcher : public PPCallbacks
+/* Notes uses of the clock, and ends the source early if macros multiply or the parser descends without bound. */
+class Watcher : public PPCallbacks
 {
   public:
-    MacroWatcher(clang_job &job, Preprocessor &preprocessor) : job(job), preprocessor(preprocessor)
+    Watcher(clang_job &job, Preprocessor &preprocessor) : job(job), preprocessor(preprocessor)
     {
+        preprocessor.setTokenWatcher([this](const Token &token) { watch(const_cast<Token &>(token)); });
     }
 
-    void MacroExpands(const Token &token, const MacroDefinition &definition, SourceRange, const MacroArgs *) override
+    void MacroExpands(const Token &token, const MacroDefinition &definition, SourceRange,
+                      const MacroArgs *arguments) override
     {
-        MacroInfo *macro = definition.getMacroInfo();
+        const MacroInfo *macro = definition.getMacroInfo();
         if (macro->isBuiltinMacro()) {
             StringRef name = token.getIdentifierInfo()->getName();
             job.used_clock |= name == "__DATE__" || name == "__TIME__" || name == "__TIMESTAMP__";
         }
-        tokens += macro->getNumTokens();
-        if (tokens > CLANG_MAX_TOKENS && !is_stopped) {
-            is_stopped = true;
-            refuse(preprocessor.getDiagnostics(), token.getLocation(), "the number of tokens that macros make",
-                   CLANG_MAX_TOKENS);
-            for (const auto &entry : preprocessor.macros())
-                const_cast<IdentifierInfo *>(entry.first)->setHasMacroDefinition(false);
-        }
+        check_stack(token);
+        count(token, macro->getNumTokens());
+        if (arguments)
+            count_arguments(token, *macro, *const_cast<MacroArgs *>(arguments));
     }
 
   private:
+    void stop(const Token &token, const char *what, unsigned limit)
+    {
+        if (std::exchange(is_stopped, true))
+            return;
+        refuse(preprocessor.getDiagnostics(), token.getLocation(), what, limit);
+        for (const auto &entry : preprocessor.macros())
+            const_cast<IdentifierInfo *>(entry.first)->setHasMacroDefinition(false);
+    }
+
+    void count(const Token &token, size_t made)
+    {
+        tokens += made;
+        if (tokens > CLANG_MAX_TOKENS)
+            stop(token, "the number of tokens that macros make", CLANG_MAX_TOKENS);
+    }
+
+    /* Expands the arguments that Clang is about to, and keeps them for it. */
+    void count_arguments(const Token &token, const MacroInfo &macro, MacroArgs &arguments)
+    {
+        ArrayRef<Token> body = macro.tokens();
+        for (size_t i = 0; i < body.size(); i++) {
+            int index = body[i].getIdentifierInfo() ? macro.getParameterNum(body[i].getIdentifierInfo()) : -1;
+            bool is_spelled = (i && body[i - 1].isOneOf(tok::hash, tok::hashhash)) ||
+                              (i + 1 < body.size() && body[i + 1].is(tok::hashhash));
+            if (index < 0 || is_spelled)
+                continue;
+            const Token *given = arguments.getUnexpArgument(index);
+            if (!arguments.ArgNeedsPreexpansion(given, preprocessor) && !is_stopped) {
+                count(token, MacroArgs::getArgLength(given));
+                continue;
+            }
+            auto &expanded = const_cast<std::vector<Token> &>(arguments.getPreExpArgument(index, preprocessor));
+            count(token, expanded.size());
+            if (is_stopped)
+                expanded.erase(expanded.begin(), expanded.end() - 1);
+        }
+    }
+
+    void check_stack(const Token &token)
+    {
+        if (stack_start - reinterpret_cast<intptr_t>(__builtin_frame_address(0)) > CLANG_MAX_STACK_MIB << 20)
+            stop(token, "the nesting of the source, in MiB of the parser's stack,", CLANG_MAX_STACK_MIB);
+    }
+
+    void watch(Token &token)
+    {
+        check_stack(token);
+        if (is_stopped && !token.isAnnotation())
+            token.setKind(tok::eof);
+    }
+
     clang_job &job;
     Preprocessor &preprocessor;
+    intptr_t stack_start = reinterpret_cast<intptr_t>(__builtin_frame_address(0));
     uint64_t tokens = 0;
     bool is_stopped = false;
 };
@@ -224,7 +275,7 @@ class GenerateAction : public ASTFrontendAction
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override
     {
         Preprocessor &preprocessor = compiler.getPreprocessor();
-        preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(job, preprocessor));
+        preprocessor.addPPCallbacks(std::make_unique<Watcher>(job, preprocessor));
         return std::make_unique<Generator>(compiler, job, context, module);
     }
 

@@ -12,7 +12,12 @@ extern "C" {
 #include <stdio.h>
 
 /* Clang recurses on nesting, and macros can grow a source without bound. */
-enum { CLANG_MAX_TOKENS = 32 << 20, CLANG_MAX_NESTING = 1024, CLANG_MAX_STATEMENT_DEPTH = 50000 };
+enum {
+    CLANG_MAX_TOKENS = 16000000,
+    CLANG_MAX_STACK_MIB = 16,
+    CLANG_MAX_NESTING = 1024,
+    CLANG_MAX_STATEMENT_DEPTH = 50000
+};
 
 struct clang_job {
     const char *const *arguments; /* of `clang -cc1`, without the input */

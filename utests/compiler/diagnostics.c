@@ -45,8 +45,16 @@ TEST(c_source_as_users_save_it)
 TEST(c_definitions_with_parentheses_and_quotes)
 {
     static const char *const options[] = {
-        "-DV=7",           "-D V=(3+4)",         "-D V=(3 + 4)",  "-D \"V=3 + 4\"",       "-DV=\"3 + 4\"",
-        "-D 'V=3 + 4'",    "-DF(a,b)=a+b -DV=F(3,4)", "-DV='h'-'a'", "-DV=sizeof(\\\"abcdef\\\")", "\t-DV=1\r\n-UV -DV=7\n",
+        "-DV=7",
+        "-D V=(3+4)",
+        "-D V=(3 + 4)",
+        "-D \"V=3 + 4\"",
+        "-DV=\"3 + 4\"",
+        "-D 'V=3 + 4'",
+        "-DF(a,b)=a+b -DV=F(3,4)",
+        "-DV='h'-'a'",
+        "-DV=sizeof(\\\"abcdef\\\")",
+        "\t-DV=1\r\n-UV -DV=7\n",
     };
     for (unsigned i = 0; i < COUNT(options); i++)
         CHECK_EQ(value_of("kernel void k(global uint *out) { *out = V; }", options[i]), 7);
@@ -68,7 +76,8 @@ TEST(c_include_folders_with_spaces_and_accents)
 
 TEST(c_options_have_their_effect)
 {
-    static const char version[] = "kernel void k(global uint *out) { *out = __OPENCL_C_VERSION__ + __OPENCL_VERSION__; }";
+    static const char version[] =
+        "kernel void k(global uint *out) { *out = __OPENCL_C_VERSION__ + __OPENCL_VERSION__; }";
     CHECK_EQ(value_of(version, NULL), 420);
     CHECK_EQ(value_of(version, "-cl-std=CL1.1"), 410);
     CHECK_EQ(value_of(version, "-cl-std=CL3.0"), 600);
@@ -93,7 +102,8 @@ TEST(c_bad_options_are_named)
 
 TEST(c_inline_functions_need_no_other_definition)
 {
-    static const char source[] = "inline uint f(uint x) { return x + 7; }\nkernel void k(global uint *out) { *out = f(*out); }";
+    static const char source[] =
+        "inline uint f(uint x) { return x + 7; }\nkernel void k(global uint *out) { *out = f(*out); }";
     CHECK_EQ(value_of(source, NULL), 7);
     CHECK_EQ(value_of(source, "-cl-opt-disable"), 7);
 }
@@ -101,7 +111,9 @@ TEST(c_inline_functions_need_no_other_definition)
 TEST(c_functions_with_the_names_of_the_c_library)
 {
     CHECK_EQ(value_of("uint strlen(constant char *s) { return s[0]; } float sinf(float x) { return x + 2; }\n"
-                      "kernel void k(global uint *out) { *out = strlen(\"\\5\") + sinf(0); }", NULL), 7);
+                      "kernel void k(global uint *out) { *out = strlen(\"\\5\") + sinf(0); }",
+                      NULL),
+             7);
 }
 
 TEST(c_refusals_name_their_cause)
@@ -109,9 +121,11 @@ TEST(c_refusals_name_their_cause)
     static const char *const cases[][2] = {
         {"kernel void k() {\n    int x = y;\n}", ":2:13: error: use of undeclared identifier 'y'"},
         {"int g(int); int f(int x) { return x ? g(x - 1) : 0; } int g(int x) { return f(x) + 1; }\n"
-         "kernel void k(global int *p) { *p = f(*p); }", "is recursive"},
+         "kernel void k(global int *p) { *p = f(*p); }",
+         "is recursive"},
         {"int absent(int); kernel void k(global int *p) { *p = absent(1); }", "'absent' is called but never defined"},
-        {"extern constant int absent; kernel void k(global int *p) { *p = absent; }", "'absent' is used but never defined"},
+        {"extern constant int absent; kernel void k(global int *p) { *p = absent; }",
+         "'absent' is used but never defined"},
         {"kernel void k() { __asm__ volatile(\"nop\"); }", "inline assembly"},
         {"#include \"absent.h\"\n", "'absent.h' file not found"},
     };
@@ -134,11 +148,14 @@ TEST(c_limits_are_named)
         {"constant char a[1 << 30] = {1}; kernel void k(global int *p) { *p = a[*p]; }", "program-scope variables"},
         {repeated("kernel void k(int a0", ", long16 a%u", 9, ") {}"), "arguments"},
         {repeated("int f0(int x) { return x; }", "int f%u(int x) { return f%u(x) + 1; }", 1100,
-                  "kernel void k(global int *p) { *p = f1100(*p); }"), "depth of calls"},
+                  "kernel void k(global int *p) { *p = f1100(*p); }"),
+         "depth of calls"},
         {repeated("void f0(write_only image2d_t i) { write_imagei(i, 0, 0); }",
                   "void f%u(write_only image2d_t i) { f%u(i); f%u(i); }", 40,
-                  "kernel void k(write_only image2d_t i) { f40(i); }"), "after inlining"},
-        {repeated("#define M0\n", "#define M%u M%u M%u\n", 60, "M60"), "tokens"},
+                  "kernel void k(write_only image2d_t i) { f40(i); }"),
+         "after inlining"},
+        {repeated(repeated("#define D(x) x x\n", "D(", 50, "int a;"), ")", 50, ""), "tokens"},
+        {repeated("kernel void k(global int *p) { *p = ", "!", 200000, "*p; }"), "nesting of the source"},
         {repeated("kernel void k(global int *p) { *p = 0", " + p[%u]", 60000, "; }"), "depth of a statement"},
     };
     for (unsigned i = 0; i < COUNT(cases); i++) {
