@@ -25,12 +25,6 @@ static uint locate(side box, uint unit)
         *(global type *)(target + locate(to, unit)) = *(global const type *)(source + locate(from, unit));     \
     }                                                                                                          \
                                                                                                                \
-    kernel void copy_row_##unit(global uchar *target, uint to, global const uchar *source, uint from)          \
-    {                                                                                                          \
-        uint x = (uint)get_global_id(0) * unit;                                                                \
-        *(global type *)(target + (to + x)) = *(global const type *)(source + (from + x));                     \
-    }                                                                                                          \
-                                                                                                               \
     kernel void fill_box_##unit(global uchar *target, side to, uint4 pattern)                                  \
     {                                                                                                          \
         *(global type *)(target + locate(to, unit)) = part_##unit(pattern, (uint)get_global_id(0) * unit);     \
@@ -56,6 +50,31 @@ static uchar part_1(uint4 pattern, uint offset)
 TRANSFERS(uint4, 16)
 TRANSFERS(uint, 4)
 TRANSFERS(uchar, 1)
+
+kernel void copy_row_16(global uchar *target, uint to, global const uchar *source, uint from)
+{
+    uint x = (uint)get_global_id(0) * 16;
+    *(global uint4 *)(target + (to + x)) = *(global const uint4 *)(source + (from + x));
+}
+
+/* Units are aligned in the target, and put together from the source's dwords. Those at the two ends go by bytes. */
+kernel void copy_misaligned_row_16(global uchar *target, uint to, global const uchar *source, uint from, uint size)
+{
+    int x = (uint)get_global_id(0) * 16 - to % 16;
+    if (x >= 0 && x + 16 <= size) {
+        uint shift = (from - to) % 4 * 8;
+        global const uint *words = (global const uint *)(source + (from + x & ~3));
+        uint4 low = vload4(0, words);
+        if (shift)
+            low = low >> shift | (uint4)(low.yzw, words[4]) << (32 - shift);
+        *(global uint4 *)(target + (to + x)) = low;
+        return;
+    }
+#pragma unroll
+    for (uint i = 0; i < 16; i++)
+        if (x + i < size)
+            target[to + x + i] = source[from + x + i];
+}
 
 kernel void fill_row_16(global uchar *target, uint to, uint4 pattern)
 {

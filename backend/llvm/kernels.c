@@ -180,6 +180,9 @@ static void read_attributes(struct frontend *frontend, struct frontend_kernel *k
         kernel->record.flags |= BINARY_KERNEL_REQUIRED_WIDTH;
     }
 
+    /* Until its import shows otherwise. */
+    kernel->record.flags |= BINARY_KERNEL_IGNORES_GROUPS;
+
     /* LLVM 22 gives the attribute no value when it holds. */
     static const char uniform[] = "uniform-work-group-size";
     LLVMAttributeRef attribute =

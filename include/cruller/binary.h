@@ -45,6 +45,7 @@ enum binary_kernel_flag {
     BINARY_KERNEL_ATOMICS = 1 << 5,        /* on global memory */
     BINARY_KERNEL_REQUIRED_WIDTH = 1 << 6, /* the source asked for this sub-group size */
     BINARY_KERNEL_LOOP_FREE = 1 << 7,      /* no branch goes backwards, so the code's size bounds its running time */
+    BINARY_KERNEL_IGNORES_GROUPS = 1 << 8, /* it asks nothing about its group or sub-group, and has no barrier */
 };
 
 /* A thread starts with these registers:

@@ -44,11 +44,11 @@ static cl_int check_local_size(cl_kernel kernel, const struct range *range)
     return local[0] * local[1] * local[2] <= limit ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE;
 }
 
-static cl_int settle_local_size(cl_kernel kernel, const size_t *local, struct range *range)
+static cl_int settle_local_size(cl_kernel kernel, const size_t *local, struct range *range, bool stays_hidden)
 {
     const uint32_t *required = kernel->info->required_group_size;
     if (!local && !required[0]) {
-        launch_choose_local_size(kernel, range);
+        launch_choose_local_size(kernel, range, stays_hidden);
         return CL_SUCCESS;
     }
     for (unsigned axis = 0; axis < range->dimensions; axis++)
@@ -64,7 +64,7 @@ static cl_int launch(const struct request *request, cl_kernel kernel, cl_uint di
     TRY(check_kernel(request->queue, kernel));
     TRY(read_range(kernel, dimensions, offset, global, &range));
     if (!is_empty(&range))
-        TRY(settle_local_size(kernel, local, &range));
+        TRY(settle_local_size(kernel, local, &range, true));
     REQUIRE(kernel_local_offset(kernel, kernel->info->arguments.count) <= DEVICE_LOCAL_MEMORY_SIZE,
             CL_OUT_OF_RESOURCES);
     return enqueue_launch(request, kernel, &range);
@@ -96,7 +96,7 @@ cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue command_queue, cl_k
     TRY(read_range(kernel, work_dim, global_work_offset, global_work_size, &range));
     REQUIRE(!is_empty(&range), CL_INVALID_GLOBAL_WORK_SIZE);
     REQUIRE(suggested_local_work_size, CL_INVALID_VALUE);
-    TRY(settle_local_size(kernel, NULL, &range));
+    TRY(settle_local_size(kernel, NULL, &range, false));
     memcpy(suggested_local_work_size, range.local, work_dim * sizeof *range.local);
     return CL_SUCCESS;
 }

@@ -82,10 +82,23 @@ static void set_side(cl_kernel kernel, uint32_t index, const struct side *side)
 static cl_int launch(const struct request *request, cl_kernel kernel, const size_t size[3], unsigned unit)
 {
     struct range range = {.dimensions = 3, .global = {size[0] / unit, size[1], size[2]}};
-    launch_choose_local_size(kernel, &range);
+    launch_choose_local_size(kernel, &range, true);
     cl_int status = enqueue_launch(request, kernel, &range);
     object_release(&kernel->object);
     return status;
+}
+
+static cl_int copy_misaligned_row(const struct request *request, const struct transfer *transfer)
+{
+    cl_kernel kernel;
+    cl_int status = create_kernel(request->queue->context, "copy_misaligned_row", WIDEST_UNIT, &kernel);
+    if (status)
+        return status;
+    set_side(kernel, 0, &transfer->target);
+    set_side(kernel, 2, &transfer->source);
+    kernel_set_value(kernel, 4, &(uint32_t){(uint32_t)transfer->size[0]});
+    size_t span = align_up(describe(&transfer->target).start % WIDEST_UNIT + transfer->size[0], WIDEST_UNIT);
+    return launch(request, kernel, (size_t[3]){span, 1, 1}, WIDEST_UNIT);
 }
 
 cl_int enqueue_kernel_copy(const struct request *request, const struct transfer *transfer)
@@ -93,9 +106,11 @@ cl_int enqueue_kernel_copy(const struct request *request, const struct transfer 
     const struct side *target = &transfer->target, *source = &transfer->source;
     const size_t *size = transfer->size;
     unsigned unit = widest_unit(misalignment(target, size) | misalignment(source, size));
+    bool are_rows = is_row(target, size) && is_row(source, size);
+    if (are_rows && unit != WIDEST_UNIT)
+        return copy_misaligned_row(request, transfer);
     cl_kernel kernel;
-    cl_int status = create_kernel(
-        request->queue->context, is_row(target, size) && is_row(source, size) ? "copy_row" : "copy_box", unit, &kernel);
+    cl_int status = create_kernel(request->queue->context, are_rows ? "copy_row" : "copy_box", unit, &kernel);
     if (status)
         return status;
     set_side(kernel, 0, target);

@@ -21,8 +21,9 @@ struct range {
     size_t offset[3], global[3], local[3];
 };
 
-/* Fills in `range->local`. The result divides the global size unless the kernel allows ragged groups. */
-void launch_choose_local_size(cl_kernel kernel, struct range *range);
+/* Fills in `range->local` for a kernel that requires none. The result divides the global size unless the kernel allows
+ * ragged groups, or the size stays hidden from the application and the kernel cannot tell. */
+void launch_choose_local_size(cl_kernel kernel, struct range *range, bool stays_hidden);
 
 /* A range with no work-items acts as a marker. */
 cl_int enqueue_launch(const struct request *request, cl_kernel kernel, const struct range *range);

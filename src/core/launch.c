@@ -25,21 +25,19 @@ struct launch {
     struct view printf_buffer;
 };
 
-void launch_choose_local_size(cl_kernel kernel, struct range *range)
+void launch_choose_local_size(cl_kernel kernel, struct range *range, bool stays_hidden)
 {
     const struct binary_kernel *info = kernel->info;
     const struct gpu *gpu = kernel->context->device->gpu;
-    if (info->required_group_size[0]) {
-        for (unsigned d = 0; d < 3; d++)
-            range->local[d] = info->required_group_size[d];
-        return;
-    }
-    grid_choose_local_size(range, (struct grid_preferences){
-                                      .width = info->width,
-                                      .largest_group = gpu->max_group_size,
-                                      .subslices = gpu->subslices,
-                                      .allows_ragged_groups = !(info->flags & BINARY_KERNEL_UNIFORM_GROUPS),
-                                  });
+    bool cannot_tell =
+        info->flags & BINARY_KERNEL_IGNORES_GROUPS && !kernel_local_offset(kernel, info->arguments.count);
+    struct grid_preferences preferences = {
+        .width = info->width,
+        .largest_group = gpu->max_group_size,
+        .subslices = gpu->subslices,
+        .allows_ragged_groups = !(info->flags & BINARY_KERNEL_UNIFORM_GROUPS) || (stays_hidden && cannot_tell),
+    };
+    grid_choose_local_size(range, preferences);
 }
 
 static uint32_t image_fact(cl_mem memory, enum binary_image_info fact)

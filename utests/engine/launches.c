@@ -215,3 +215,26 @@ TEST(launches_that_go_by_address_are_ordered)
     for (cl_uint i = 0; i < 64; i++)
         CHECK_EQ(got[i % 2][i / 2], 9 * i);
 }
+
+TEST(launch_of_a_prime_size_needs_no_local_size)
+{
+    enum { PRIME = 1009 };
+    cl_uint got[PRIME + 64];
+    cl_kernel kernel = build_kernel(
+        SOURCE(kernel void k(global uint * out) { out[get_global_id(0)] += get_global_size(0) + get_global_id(0); }),
+        "-cl-std=CL1.2");
+    cl_mem out = buffer_argument(kernel, 0, NULL, sizeof got);
+    launch(kernel, PRIME, 0);
+    read_buffer(out, got, sizeof got);
+    for (cl_uint i = 0; i < COUNT(got); i++)
+        CHECK_EQ(got[i], i < PRIME ? PRIME + i : 0);
+
+    /* A kernel that can tell gets groups of one size. */
+    kernel = build_kernel(SOURCE(kernel void k(global uint * out) { out[get_global_id(0)] = get_local_size(0); }),
+                          "-cl-std=CL1.2");
+    SET_ARGUMENT(kernel, 0, out);
+    launch(kernel, PRIME, 0);
+    read_buffer(out, got, sizeof got);
+    for (cl_uint i = 0; i < PRIME; i++)
+        CHECK_EQ(PRIME % got[i], 0);
+}

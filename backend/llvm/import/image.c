@@ -125,6 +125,8 @@ static struct ir_operand *import_use(struct importer *im, struct use use)
 
 static struct ir_operand *import_image(struct importer *im, LLVMValueRef call, unsigned op)
 {
+    if (op == IR_IMAGE_BLOCK_LOAD || op == IR_IMAGE_BLOCK_STORE)
+        im->kernel->record.flags &= ~BINARY_KERNEL_IGNORES_GROUPS;
     return import_use(im,
                       (struct use){.call = call, .op = op, .has_image = true, .has_sampler = op == IR_IMAGE_SAMPLE});
 }
@@ -148,6 +150,7 @@ const struct intrinsic image_intrinsics[] = {
     {"__gen_image_block_store", import_image, IR_IMAGE_BLOCK_STORE},
     {"__gen_image_info", import_image, IR_PARAM},
     {"__gen_sampler_bits", import_sampler_bits, IR_PARAM},
-    {SAMPLER_INITIALIZER, import_handle, 0}, {HANDLE_CAST_INTRINSIC, import_handle, 0},
+    {SAMPLER_INITIALIZER, import_handle, 0},
+    {HANDLE_CAST_INTRINSIC, import_handle, 0},
     {0},
 };

@@ -57,8 +57,15 @@ static struct ir_operand answer(struct importer *im, unsigned query, unsigned di
     }
 }
 
+static void observe_groups(struct importer *im)
+{
+    im->kernel->record.flags &= ~BINARY_KERNEL_IGNORES_GROUPS;
+}
+
 ELEMENTWISE(import_query)
 {
+    if (detail != QUERY_GLOBAL_ID && detail != BINARY_PARAM_GLOBAL_SIZE && detail != BINARY_PARAM_GLOBAL_OFFSET)
+        observe_groups(im);
     if (ir_is_immediate(x[0]))
         return answer(im, detail, x[0].bits);
     struct ir_operand result = answer(im, detail, DIMENSIONS);
@@ -78,6 +85,7 @@ static struct ir_operand *import_work_dimensions(struct importer *im, LLVMValueR
 static struct ir_operand *import_source(struct importer *im, LLVMValueRef call, unsigned op)
 {
     (void)call;
+    observe_groups(im);
     uint8_t width = im->kernel->record.width;
     return row_of(im, op == IR_WIDTH && width ? ir_imm32(width) : ir_source(&im->b, op, IR_32, 0));
 }
@@ -89,6 +97,7 @@ ELEMENTWISE(import_argument_dword)
 
 ELEMENTWISE(import_across_lanes)
 {
+    observe_groups(im);
     return ir_emit(&im->b, detail, IR_32, 1, x, ir_ops[detail].sources)->defs[0];
 }
 
@@ -104,6 +113,7 @@ static struct ir_operand *import_barrier(struct importer *im, LLVMValueRef call,
 {
     (void)call;
     ir_emit(&im->b, op, IR_32, 0, NULL, 0);
+    observe_groups(im);
     im->kernel->record.flags |= BINARY_KERNEL_BARRIER;
     return NULL;
 }
