@@ -4,6 +4,9 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
+/* More than we advertise: programs that fill that, the CTS among them, count a vector of 3 without its padding. */
+enum { MAX_ARGUMENT_BYTES = DEVICE_MAX_ARGUMENT_BYTES * 3 / 2 };
+
 static LLVMValueRef find_metadata(struct frontend *frontend, LLVMValueRef function, const char *name)
 {
     unsigned kind = LLVMGetMDKindIDInContext(frontend->context, name, strlen(name));
@@ -119,9 +122,9 @@ static void read_arguments(struct frontend *frontend, struct frontend_kernel *ke
         bytes += argument.record.kind == BINARY_ARGUMENT_VALUE ? argument.record.size : 4;
         ARRAY_PUSH(frontend->arena, kernel->arguments, argument);
     }
-    if (bytes > DEVICE_MAX_ARGUMENT_BYTES)
+    if (bytes > MAX_ARGUMENT_BYTES)
         arena_fail(frontend->arena, "the size of the arguments of kernel '%s' is past the limit of %d bytes",
-                   kernel->name, DEVICE_MAX_ARGUMENT_BYTES);
+                   kernel->name, MAX_ARGUMENT_BYTES);
 }
 
 static const char *type_name_of(struct arena *arena, LLVMTypeRef type, bool is_signed)

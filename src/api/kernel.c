@@ -143,11 +143,10 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
         kernel_set_local(kernel, arg_index, arg_size);
         return CL_SUCCESS;
     case BINARY_ARGUMENT_IMAGE:
+        REQUIRE(arg_size == sizeof(cl_mem), CL_INVALID_ARG_SIZE);
+        return set_image(kernel, arg_index, handle_in(arg_value));
     case BINARY_ARGUMENT_SAMPLER:
-        REQUIRE(arg_value, CL_INVALID_ARG_VALUE);
-        REQUIRE(arg_size == sizeof(void *), CL_INVALID_ARG_SIZE);
-        if (argument->kind == BINARY_ARGUMENT_IMAGE)
-            return set_image(kernel, arg_index, handle_in(arg_value));
+        REQUIRE(arg_size == sizeof(cl_sampler), CL_INVALID_ARG_SIZE);
         return set_sampler(kernel, arg_index, handle_in(arg_value));
     default:
         REQUIRE(arg_size == sizeof(cl_mem), CL_INVALID_ARG_SIZE);

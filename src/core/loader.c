@@ -217,7 +217,7 @@ static bool kernel_record_is_valid(const struct loader *loader, const struct bin
            kernel->width <= loader->part->max_width && kernel->shared_registers < REGISTER_COUNT &&
            kernel->local_id_dimensions <= 3 && kernel->has_thread_index <= 1 &&
            kernel->scratch_size <= loader->part->max_scratch_size && !required[0] == !required[1] &&
-           !required[0] == !required[2] && is_range(loader, kernel->arguments, ARGUMENTS, DEVICE_MAX_ARGUMENT_BYTES) &&
+           !required[0] == !required[2] && is_range(loader, kernel->arguments, ARGUMENTS, BINARY_BUFFER_CONSTANTS) &&
            is_range(loader, kernel->params, PARAMS, BINARY_MAX_SLOTS) &&
            is_range(loader, kernel->surfaces, SURFACES, BINARY_MAX_SURFACES) &&
            is_range(loader, kernel->samplers, SAMPLERS, MAX_SAMPLERS);

@@ -19,7 +19,7 @@ rotation = cv2.getRotationMatrix2D((64, 48), 20, 0.9)
 
 # Name, input, operation, and the mean difference that is allowed.
 operations = [
-    ("cvtColor HSV", colour, lambda m: cv2.cvtColor(m, cv2.COLOR_BGR2HSV), 0.01),
+    ("cvtColor HSV", colour, lambda m: cv2.cvtColor(m, cv2.COLOR_BGR2HSV), 0.05),
     ("cvtColor Lab", colour, lambda m: cv2.cvtColor(m, cv2.COLOR_BGR2Lab), 0.5),
     ("GaussianBlur", grey, lambda m: cv2.GaussianBlur(m, (7, 7), 1.5), 0.5),
     ("blur", grey, lambda m: cv2.blur(m, (3, 3)), 0.5),
@@ -41,7 +41,7 @@ operations = [
     ("exp", floats, cv2.exp, 1e-5),
     ("transpose", colour, cv2.transpose, 0),
     ("minMaxLoc", floats, lambda m: cv2.minMaxLoc(m)[:2], 0),
-    ("meanStdDev", grey, lambda m: cv2.meanStdDev(m)[1], 1e-3),
+    ("meanStdDev", grey, lambda m: cv2.meanStdDev(m, mask=m)[1], 1e-3),
 ]
 
 

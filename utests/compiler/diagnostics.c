@@ -146,7 +146,7 @@ TEST(c_limits_are_named)
         {"kernel void k(global int *p) { int a[1 << 22]; a[p[0]] = 1; p[1] = a[p[2]]; }", "private variables"},
         {"kernel void k(global int *p) { local int a[16385]; a[p[0]] = 1; p[1] = a[p[2]]; }", "local variables"},
         {"constant char a[1 << 30] = {1}; kernel void k(global int *p) { *p = a[*p]; }", "program-scope variables"},
-        {repeated("kernel void k(int a0", ", long16 a%u", 9, ") {}"), "arguments"},
+        {repeated("kernel void k(int a0", ", long16 a%u", 13, ") {}"), "arguments"},
         {repeated("int f0(int x) { return x; }", "int f%u(int x) { return f%u(x) + 1; }", 1100,
                   "kernel void k(global int *p) { *p = f1100(*p); }"),
          "depth of calls"},
