@@ -58,6 +58,9 @@ trials = {
     "sharpen": ("sharpen", 1, struct.pack("<3f", 2, 0.5, 0.5)),
 }
 
+# What the log calls each module.
+LABELS = {"demosaic": "demosaic", "denoiseprofile": "denoise (profiled)", "bilat": "local contrast", "sharpen": "sharpen"}
+
 SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description xmlns:darktable="http://darktable.sf.net/" darktable:xmp_version="5" darktable:history_end="1"
  darktable:auto_presets_applied="0" darktable:iop_order_version="2"><darktable:history><rdf:Seq>
@@ -85,7 +88,7 @@ def main():
         Path("in.xmp").write_text(SIDECAR.format(module, version, parameters.hex()))
         cpu, _ = develop("cpu", "--disable-opencl")
         gpu, log = develop("gpu", "-d", "opencl", "-d", "perf")
-        absent = [wanted for wanted in (module, "filmicrgb") if not re.search(f"`{wanted}' on GPU", log)]
+        absent = [wanted for wanted in (LABELS[module], "filmic rgb") if f"`{wanted}' on GPU" not in log]
         difference = np.abs(cpu - gpu).mean()
         failures += bool(absent) or not difference < 1 / 512 or not cpu.std() > 0.01
         print(f"{name}: mean difference {difference:.1e}", *(f"{wanted} did not run on the GPU" for wanted in absent))
