@@ -14,7 +14,7 @@ enum {
         PIPE_TEXTURE_INVALIDATE | PIPE_CONSTANT_INVALIDATE | PIPE_STATE_INVALIDATE | PIPE_INSTRUCTION_INVALIDATE,
     /* The last is not in the manuals' list, but Mesa's hasvk ends every batch with it. */
     STALL_COMPANIONS = FLUSHES | PIPE_SCOREBOARD_STALL | PIPE_DEPTH_STALL | PIPE_POST_SYNC | PIPE_POINTERS_DISABLE,
-    RESERVED = 1 << 6 | 1 << 19 | 1 << 22 | 1 << 25 | 3 << 27 | 1 << 30,
+    RESERVED = 1 << 6 | 1 << 19 | 1 << 22 | 1 << 25 | 1 << 28 | 1 << 30,
 };
 
 static void check_gen7_count(struct streamer *streamer, uint32_t flags)

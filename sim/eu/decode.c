@@ -233,22 +233,6 @@ static void decode_macro_accumulators(struct instruction *inst)
     }
 }
 
-static enum type execution_type(const struct instruction *inst)
-{
-    enum type widest = TYPE_W;
-    for (unsigned i = 0; i < inst->source_count; i++) {
-        enum type type = inst->src[i].type;
-        if (type_is_float(type) != type_is_float(inst->src[0].type))
-            rule_broken("mixed-source-types", "the sources mix integers and floats");
-        if (type_is_float(type))
-            widest = MAX(widest, type == TYPE_VF ? TYPE_F : type);
-        else if (type_size(type) > type_size(widest))
-            widest = type_size(type) == 8 ? TYPE_Q : TYPE_D;
-    }
-    bool mixed_mode = widest == TYPE_HF && inst->dst.type == TYPE_F && inst->source_count > 1;
-    return mixed_mode ? TYPE_F : widest;
-}
-
 static void decode_math_function(const struct decoder *decoder)
 {
     struct instruction *inst = decoder->inst;
@@ -307,7 +291,7 @@ static void decode_alu(const struct decoder *decoder)
     if (inst->opcode == OP_F16TO32 && type_size(inst->src[0].type) == 2)
         inst->src[0].type = TYPE_HF;
 
-    inst->execution_type = execution_type(inst);
+    inst->execution_type = instruction_execution_type(inst);
     check_category(inst);
     if (decoder->part->gen == GEN7 && (inst->execution_type == TYPE_DF || inst->dst.type == TYPE_DF)) {
         if (inst->channels == 1)

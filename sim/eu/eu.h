@@ -42,6 +42,7 @@ struct eu_launch {
     uint64_t instruction_limit;
 
     /* Set by eu_launch_begin. */
+    unsigned serial;
     struct eu_kernel *kernel;
     struct surface_cache *surfaces;
 };

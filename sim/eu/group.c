@@ -8,7 +8,7 @@
 
 #include <fenv.h>
 
-enum { TIME_SLICE = 1 << 14, LOCAL_BLOCK = 4096, POISONED_SCRATCH = 16384 };
+enum { TIME_SLICE = 1 << 14, ID_SHIFTS = 17, LOCAL_BLOCK = 4096, POISONED_SCRATCH = 16384 };
 
 struct eu_worker {
     unsigned index;
@@ -91,8 +91,13 @@ static unsigned thread_ids_per_subslice(const struct part *part)
     return part->gen == GEN11 ? 64 : part_threads_per_subslice(part);
 }
 
-unsigned thread_ids(const struct part *part)
+unsigned thread_ids(const struct eu_launch *launch)
 {
+    const struct part *part = launch->bindings.part;
+    /* Gen7's thread spawner counts up to its limit, and Mesa allocates scratch for no more (IVB 2.2 section 1.7.1.5).
+     */
+    if (part->gen == GEN7)
+        return MIN(launch->max_threads, part_threads_per_subslice(part) * part->subslices);
     return thread_ids_per_subslice(part) * part->subslices;
 }
 
@@ -103,7 +108,7 @@ static unsigned threads_in_group(const struct eu_launch *launch)
 
 unsigned eu_worker_limit(const struct eu_launch *launch)
 {
-    return MAX(thread_ids(launch->bindings.part) / threads_in_group(launch), 1);
+    return MAX(thread_ids(launch) / threads_in_group(launch), 1);
 }
 
 static uint32_t dispatch_mask(const struct eu_launch *launch, unsigned index)
@@ -181,6 +186,7 @@ void group_start_thread(struct group *group, unsigned index, unsigned id)
     struct thread *thread = &group->threads[index];
     thread->group = group;
     thread->requester = (struct requester){.index = index,
+                                           .id = id,
                                            .scratch_offset = launch->bindings.scratch_offset +
                                                              (uint64_t)id * launch->bindings.scratch_size};
     if (options.strict)
@@ -275,6 +281,8 @@ void eu_launch_begin(struct eu_launch *launch)
     if (threads_in_group(launch) > MAX_GROUP_THREADS ||
         1 + launch->cross_thread_registers + launch->per_thread_registers > GRF_COUNT)
         fatal("a group has more than %d threads, or a payload more than %d registers", MAX_GROUP_THREADS, GRF_COUNT);
+    static atomic_uint launches;
+    launch->serial = launches++;
     launch->kernel = kernel_acquire(launch);
     launch->surfaces = surface_cache_create();
 }
@@ -305,7 +313,7 @@ bool thread_is_abandoned(const struct thread *thread)
            (launch->instruction_limit && thread->instructions >= launch->instruction_limit);
 }
 
-static bool run_threads(struct group *group)
+bool group_run(struct group *group)
 {
     /* Strict mode turns the order round in every other group, so that no kernel can come to rely on it. */
     bool backwards = options.strict && (group->id[0] + group->id[1]) % 2;
@@ -333,11 +341,13 @@ bool eu_run_group(struct eu_worker *worker, const struct eu_launch *launch, cons
 {
     struct group *group = &worker->group;
     group_start(group, launch, id, worker->index);
-    unsigned count = group->thread_count;
-    unsigned first_id = MAX(thread_ids(launch->bindings.part), count) - (worker->index + 1) * count;
-    for (unsigned i = 0; i < count; i++)
-        group_start_thread(group, i, first_id + i);
-    bool finished = run_threads(group);
+    /* The highest ids find a scratch buffer that is too small. They shift between walkers, whose races they would hide.
+     */
+    unsigned ids = MAX(thread_ids(launch), group->thread_count);
+    unsigned skipped = worker->index * group->thread_count + launch->serial % ID_SHIFTS;
+    for (unsigned i = 0; i < group->thread_count; i++)
+        group_start_thread(group, i, ids - 1 - (skipped + i) % ids);
+    bool finished = group_run(group);
     for (unsigned i = 0; i < group->thread_count; i++) {
         counts->instructions += group->threads[i].instructions;
         counts->sends += group->threads[i].sends;

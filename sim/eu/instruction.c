@@ -80,6 +80,22 @@ const struct opcode_info opcodes[OPCODE_COUNT] = {
     [OP_NOP] = {"nop", ON_NOTHING, 0, ALL},
 };
 
+enum type instruction_execution_type(const struct instruction *inst)
+{
+    enum type widest = TYPE_W;
+    for (unsigned i = 0; i < inst->source_count; i++) {
+        enum type type = inst->src[i].type;
+        if (type_is_float(type) != type_is_float(inst->src[0].type))
+            rule_broken("mixed-source-types", "the sources mix integers and floats");
+        if (type_is_float(type))
+            widest = MAX(widest, type == TYPE_VF ? TYPE_F : type);
+        else if (type_size(type) > type_size(widest))
+            widest = type_size(type) == 8 ? TYPE_Q : TYPE_D;
+    }
+    bool mixed_mode = widest == TYPE_HF && inst->dst.type == TYPE_F && inst->source_count > 1;
+    return mixed_mode ? TYPE_F : widest;
+}
+
 /* Align16 selects dwords within 16 bytes whatever the type, so a double is a pair of them. */
 static unsigned align16_offset(const struct instruction *inst, const struct operand *source, unsigned channel)
 {
@@ -134,7 +150,8 @@ struct operand implied_accumulator(const struct instruction *inst)
 {
     const struct operand *dst = &inst->dst;
     bool same_kind = type_is_float(dst->type) == type_is_float(inst->execution_type);
-    enum type type = same_kind && type_size(dst->type) >= type_size(inst->execution_type) ? dst->type : inst->execution_type;
+    enum type type =
+        same_kind && type_size(dst->type) >= type_size(inst->execution_type) ? dst->type : inst->execution_type;
     unsigned size = type_size(type);
     unsigned offset = dst->addressing == DIRECT ? dst->offset % REGISTER_SIZE / size * size : 0;
     /* The quarter control selects acc1 for floats; integers have only acc0 (BXT vol 6, Accumulator Registers). */

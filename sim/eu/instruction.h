@@ -187,6 +187,8 @@ void instruction_decode(const struct part *part, const uint64_t encoding[2], str
 /* The native form of a compacted instruction. */
 void instruction_expand(const struct part *part, uint64_t compact, uint64_t native[2]);
 
+enum type instruction_execution_type(const struct instruction *inst);
+
 /* Bytes from an operand's origin to a channel's element. */
 unsigned element_offset(const struct instruction *inst, const struct operand *operand, unsigned channel);
 

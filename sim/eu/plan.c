@@ -62,7 +62,8 @@ static enum type exact_result_type(const struct instruction *inst)
         return TYPE_D;
     if (inst->opcode == OP_SHR)
         return TYPE_UD;
-    return inst->opcode == OP_ADD && inst->execution_type == TYPE_W && sources_fit(inst, TYPE_D) ? TYPE_D : TYPE_INVALID;
+    return inst->opcode == OP_ADD && inst->execution_type == TYPE_W && sources_fit(inst, TYPE_D) ? TYPE_D
+                                                                                                 : TYPE_INVALID;
 }
 
 static enum operation accumulator_operation(const struct planner *planner)
@@ -124,7 +125,11 @@ static enum operation float_operation(const struct instruction *inst)
     case OP_MOV:
     case OP_F32TO16:
     case OP_F16TO32: return DO_FMOV;
-    case OP_SEL: return inst->condition == IF_LT ? DO_FMIN : inst->condition == IF_GE ? DO_FMAX : inst->condition ? DO_NOTHING : DO_FSEL;
+    case OP_SEL:
+        return inst->condition == IF_LT   ? DO_FMIN
+               : inst->condition == IF_GE ? DO_FMAX
+               : inst->condition          ? DO_NOTHING
+                                          : DO_FSEL;
     case OP_CSEL: return inst->execution_type == TYPE_F && inst->dst.type == TYPE_F ? DO_CSEL : DO_NOTHING;
     case OP_ADD: return DO_FADD;
     case OP_MUL: return DO_FMUL;
@@ -165,7 +170,8 @@ static enum operation double_operation(const struct planner *planner)
     if (inst->opcode == OP_MOV) {
         enum type from = inst->src[0].type, to = inst->dst.type;
         bool narrows = to == TYPE_F && from == TYPE_DF && planner->part->gen >= GEN8;
-        return narrows || (to == TYPE_DF && (from == TYPE_DF || from == TYPE_F || from <= TYPE_D)) ? DO_DMOV : DO_NOTHING;
+        return narrows || (to == TYPE_DF && (from == TYPE_DF || from == TYPE_F || from <= TYPE_D)) ? DO_DMOV
+                                                                                                   : DO_NOTHING;
     }
     for (unsigned i = 0; i < inst->source_count; i++)
         if (inst->src[i].type != TYPE_DF)
@@ -174,7 +180,10 @@ static enum operation double_operation(const struct planner *planner)
         return DO_DCMP;
     if (inst->dst.type != TYPE_DF)
         return DO_NOTHING;
-    return inst->opcode == OP_ADD ? DO_DADD : inst->opcode == OP_MUL ? DO_DMUL : inst->opcode == OP_MAD || inst->opcode == OP_MADM ? DO_DMAD : DO_NOTHING;
+    return inst->opcode == OP_ADD                              ? DO_DADD
+           : inst->opcode == OP_MUL                            ? DO_DMUL
+           : inst->opcode == OP_MAD || inst->opcode == OP_MADM ? DO_DMAD
+                                                               : DO_NOTHING;
 }
 
 static enum operation choose_operation(const struct planner *planner)
@@ -182,19 +191,22 @@ static enum operation choose_operation(const struct planner *planner)
     const struct instruction *inst = planner->inst;
     bool is_float = type_is_float(inst->execution_type);
     bool quadwords = type_size(inst->execution_type) == 8 || type_size(inst->dst.type) == 8;
-    if (is_float && inst->writes_accumulator)
+    if ((is_float && inst->writes_accumulator) || (quadwords && inst->channels > 8))
         return DO_NOTHING;
     if (is_float && instruction_copies_bits(inst) && !inst->condition)
-        return inst->opcode == OP_SEL ? (quadwords ? DO_QSEL : DO_SEL) : inst->opcode == OP_MOV ? (quadwords ? DO_QMOV : DO_MOV) : DO_NOTHING;
+        return inst->opcode == OP_SEL   ? (quadwords ? DO_QSEL : DO_SEL)
+               : inst->opcode == OP_MOV ? (quadwords ? DO_QMOV : DO_MOV)
+                                        : DO_NOTHING;
     if (!quadwords)
         return is_float ? float_operation(inst) : integer_operation(planner);
-    if (inst->channels > 8 || inst->saturate || inst->writes_accumulator || inst->dst.file == FILE_ACCUMULATOR ||
+    if (inst->saturate || inst->writes_accumulator || inst->dst.file == FILE_ACCUMULATOR ||
         (inst->condition && inst->opcode != OP_CMP))
         return DO_NOTHING;
     return is_float || type_is_float(inst->dst.type) ? double_operation(planner) : quadword_operation(inst);
 }
 
-static void plan_immediate(const struct operand *operand, unsigned index, struct traits kind, struct vector_source *source)
+static void plan_immediate(const struct operand *operand, unsigned index, struct traits kind,
+                           struct vector_source *source)
 {
     source->is_constant = true;
     source->offset = offsetof(struct op, vector.sources[0].constant) + index * sizeof *source;
@@ -244,10 +256,11 @@ static bool plan_source(const struct planner *planner, unsigned index, struct tr
     struct vector_source *source = &planner->plan->sources[index];
     struct operand operand = inst->src[index < inst->source_count ? index : 0];
     if (!is_plain_register(&operand) || operand.type == TYPE_VF ||
-        (kind.quadwords && operand.file == FILE_ACCUMULATOR && !type_is_float(operand.type)))
+        ((kind.quadwords || operand.absolute) && operand.file == FILE_ACCUMULATOR && !type_is_float(operand.type)))
         return false;
     /* Gen7 multiplies by the low word of src1. */
-    bool takes_low_word = index == 1 && inst->opcode == OP_MUL && planner->part->gen < GEN8 && type_is_dword(operand.type);
+    bool takes_low_word =
+        index == 1 && inst->opcode == OP_MUL && planner->part->gen < GEN8 && type_is_dword(operand.type);
     if (takes_low_word && (is_modified(&operand) || inst->align16 || inst->paired))
         return false;
     if (takes_low_word) {
@@ -281,7 +294,7 @@ static void plan_denormals(const struct instruction *inst, struct traits kind, s
                     (inst->opcode == OP_MOV && inst->src[0].type != inst->dst.type);
     if (!kind.floats || converts)
         return;
-    if (has_halves || inst->opcode == OP_CSEL)
+    if (has_halves || inst->opcode == OP_CSEL || instruction_copies_bits(inst))
         plan->control = plan->control_mask = CR0_FLOAT_DENORMALS | (has_halves ? CR0_HALF_DENORMALS : 0);
     else
         plan->denormal_control = kind.quadwords ? CR0_DOUBLE_DENORMALS : CR0_FLOAT_DENORMALS;
@@ -299,7 +312,8 @@ static bool plan_conversion(const struct instruction *inst, struct traits kind, 
     plan->converts = inst->saturate || to_float != kind.floats || inst->dst.type == TYPE_HF;
     plan->result_type = kind.floats ? TYPE_F : exact_result_type(inst);
     /* Rounding to a float first would change a sum or product of floats that ends as a half or an integer. */
-    bool is_arithmetic = inst->opcode == OP_ADD || inst->opcode == OP_MUL || inst->opcode == OP_MAD || inst->opcode == OP_MADM;
+    bool is_arithmetic =
+        inst->opcode == OP_ADD || inst->opcode == OP_MUL || inst->opcode == OP_MAD || inst->opcode == OP_MADM;
     if (kind.floats && is_arithmetic && inst->dst.type != TYPE_F && (inst->execution_type != TYPE_HF || !to_float))
         return false;
     return !plan->converts || plan->result_type != TYPE_INVALID;
@@ -307,9 +321,12 @@ static bool plan_conversion(const struct instruction *inst, struct traits kind, 
 
 static bool plan_destination(const struct instruction *inst, struct traits kind, struct vector_plan *plan)
 {
-    static const uint8_t outcomes[] = {[IF_EQ] = EQUAL,           [IF_NE] = LESS | GREATER | UNORDERED,
-                                       [IF_GT] = GREATER,         [IF_GE] = GREATER | EQUAL,
-                                       [IF_LT] = LESS,            [IF_LE] = LESS | EQUAL,
+    static const uint8_t outcomes[] = {[IF_EQ] = EQUAL,
+                                       [IF_NE] = LESS | GREATER | UNORDERED,
+                                       [IF_GT] = GREATER,
+                                       [IF_GE] = GREATER | EQUAL,
+                                       [IF_LT] = LESS,
+                                       [IF_LE] = LESS | EQUAL,
                                        [IF_UNORDERED] = UNORDERED};
     const struct operand *dst = &inst->dst;
     unsigned size = type_size(dst->type), lane_size = kind.quadwords ? 8 : 4;
@@ -322,10 +339,12 @@ static bool plan_destination(const struct instruction *inst, struct traits kind,
     plan->tests_result = writes_flag(inst) && inst->opcode != OP_CMP;
     if (!is_plain_register(dst) || dst->offset % size || !plan->stride || inst->condition == IF_OVERFLOW ||
         (inst->opcode == OP_CMP && !inst->condition) || (dst->file == FILE_FLAG && inst->condition) ||
-        (dst->file == FILE_ACCUMULATOR && type_is_float(dst->type) != type_is_float(inst->execution_type) && !type_is_float(dst->type)) ||
+        (dst->file == FILE_ACCUMULATOR && type_is_float(dst->type) != type_is_float(inst->execution_type) &&
+         !type_is_float(dst->type)) ||
         (plan->tests_result && dst->type == TYPE_HF) || !plan_conversion(inst, kind, plan))
         return false;
-    plan->is_packed = size == lane_size && plan->stride == size && !plan->converts && !plan->discards && !plan->tests_result;
+    plan->is_packed =
+        size == lane_size && plan->stride == size && !plan->converts && !plan->discards && !plan->tests_result;
     return size < 8 || plan->is_packed || plan->discards;
 }
 

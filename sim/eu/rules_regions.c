@@ -33,8 +33,8 @@ void rules_check_bounds(const struct instruction *inst)
         if (!in_registers(operand))
             continue;
         FORBID(registers_of(inst, operand) > 4, "operand-span", "an operand covers more than two registers");
-        FORBID(operand->file == FILE_GRF && operand->offset + operand_extent(inst, operand) > AT_GRF_END, "operand-span",
-               "an operand runs past r127");
+        FORBID(operand->file == FILE_GRF && operand->offset + operand_extent(inst, operand) > AT_GRF_END,
+               "operand-span", "an operand runs past r127");
     }
 }
 
@@ -83,20 +83,24 @@ static bool mixes_floats(const struct instruction *inst)
 static void check_destination(const struct part *part, const struct instruction *inst)
 {
     const struct operand *dst = &inst->dst;
-    unsigned size = type_size(dst->type), execution_size = type_size(inst->execution_type), stride = byte_stride(inst, dst);
+    unsigned size = type_size(dst->type), execution_size = type_size(inst->execution_type),
+             stride = byte_stride(inst, dst);
     FORBID(!dst->hstride && dst->file != FILE_NULL, "region-parameters", "the destination's stride is 0");
     if (inst->align16 || inst->channels == 1 || size >= execution_size || dst->file == FILE_NULL)
         return;
-    bool is_raw = inst->opcode == OP_MOV && !inst->saturate && !is_modified(&inst->src[0]) && type_size(inst->src[0].type) == 1;
+    bool is_raw =
+        inst->opcode == OP_MOV && !inst->saturate && !is_modified(&inst->src[0]) && type_size(inst->src[0].type) == 1;
     bool packs_halves = dst->type == TYPE_HF && inst->execution_type == TYPE_F && stride == 2 &&
                         (part->gen > GEN8 || part->platform == CHV);
     if (is_raw || packs_halves)
         return;
-    FORBID(stride != execution_size, "narrow-destination", "a narrow destination must be strided to the execution type");
+    FORBID(stride != execution_size, "narrow-destination",
+           "a narrow destination must be strided to the execution type");
     /* A byte may take the second place of its channel, and from Gen8 so may a word. */
     unsigned slack = size == 1 || (size == 2 && part->gen >= GEN8) ? size : 0;
     unsigned misalignment = dst->addressing == DIRECT ? dst->offset % execution_size : 0;
-    FORBID(misalignment && misalignment != slack, "narrow-destination", "a narrow destination must be aligned to the execution type");
+    FORBID(misalignment && misalignment != slack, "narrow-destination",
+           "a narrow destination must be aligned to the execution type");
 }
 
 static void check_mixed_floats(const struct part *part, const struct instruction *inst)
@@ -104,10 +108,11 @@ static void check_mixed_floats(const struct part *part, const struct instruction
     const struct operand *dst = &inst->dst;
     if (part->gen < GEN8 || !mixes_floats(inst))
         return;
-    FORBID(part->platform == BDW && inst->opcode != OP_MOV, "mixed-floats", "Broadwell mixes floats and halves only in a mov");
+    FORBID(part->platform == BDW && inst->opcode != OP_MOV, "mixed-floats",
+           "Broadwell mixes floats and halves only in a mov");
     bool packs_halves = dst->type == TYPE_HF && dst->hstride == 1 && inst->channels > 1;
-    FORBID(inst->channels > 8 && inst->opcode != OP_MOV && part->gen < GEN11 && (dst->type == TYPE_F || packs_halves), "mixed-floats",
-           "with a float or packed half destination, mixed floats are SIMD8");
+    FORBID(inst->channels > 8 && inst->opcode != OP_MOV && part->gen < GEN11 && (dst->type == TYPE_F || packs_halves),
+           "mixed-floats", "with a float or packed half destination, mixed floats are SIMD8");
     FORBID(packs_halves && dst->offset % 16, "mixed-floats", "a packed half destination must be aligned to 16 bytes");
 }
 
@@ -127,7 +132,8 @@ static void check_even_split(const struct part *part, const struct instruction *
                "the destination is not split evenly between its two registers");
     unsigned lower = channels_below(inst, &inst->dst, REGISTER_SIZE / 2);
     for (unsigned i = 0; part->gen <= GEN8 && dst_registers == 1 && i < inst->source_count; i++)
-        FORBID(registers_of(inst, &inst->src[i]) == 2 && lower && lower != inst->channels && lower * 2 != inst->channels,
+        FORBID(registers_of(inst, &inst->src[i]) == 2 && lower && lower != inst->channels &&
+                   lower * 2 != inst->channels,
                "even-split", "the destination must lie in one half of its register or be split evenly between them");
 }
 
@@ -138,11 +144,13 @@ static void check_gen7_halves(const struct instruction *inst, const struct opera
     if (!in_registers(source) || operand_is_scalar(inst, source))
         return;
     if (registers_of(inst, source) == 2) {
-        FORBID(channels_below(inst, source, REGISTER_SIZE) != half || element_offset(inst, source, half) != REGISTER_SIZE,
+        FORBID(channels_below(inst, source, REGISTER_SIZE) != half ||
+                   element_offset(inst, source, half) != REGISTER_SIZE,
                "gen7-two-registers", "each half must come from one source register, at equal offsets");
         return;
     }
-    bool widens_words = type_size(source->type) == 2 && byte_stride(inst, source) == 2 && type_size(dst->type) == 4 && dst->hstride == 1;
+    bool widens_words = type_size(source->type) == 2 && byte_stride(inst, source) == 2 && type_size(dst->type) == 4 &&
+                        dst->hstride == 1;
     FORBID(!widens_words, "gen7-two-registers", "a destination of two registers needs sources of two");
 }
 
@@ -170,17 +178,20 @@ static void check_gen7_masks(const struct part *part, const struct instruction *
     if (inst->no_mask || registers_of(inst, &inst->dst) != 2)
         return;
     bool doubles = inst->execution_type == TYPE_DF || inst->dst.type == TYPE_DF;
-    FORBID(inst->channels != (doubles ? 8 : 16), "gen7-channel-masks", "a masked write needs 8 channels in each register");
+    FORBID(inst->channels != (doubles ? 8 : 16), "gen7-channel-masks",
+           "a masked write needs 8 channels in each register");
     FORBID(doubles && part->gen == GEN7, "gen7-double-region", "a masked instruction is limited to 4 doubles");
 }
 
 static void check_atom(const struct instruction *inst)
 {
     const struct operand *dst = &inst->dst;
-    bool multiplies_dwords = inst->opcode == OP_MUL && type_is_dword(inst->src[0].type) && type_is_dword(inst->src[1].type);
+    bool multiplies_dwords =
+        inst->opcode == OP_MUL && type_is_dword(inst->src[0].type) && type_is_dword(inst->src[1].type);
     if (type_size(inst->execution_type) < 8 && type_size(dst->type) < 8 && !multiplies_dwords)
         return;
-    FORBID(inst->dependency_hints || inst->writes_accumulator || inst->opcode == OP_MAC || dst->file > FILE_GRF || dst->addressing != DIRECT,
+    FORBID(inst->dependency_hints || inst->writes_accumulator || inst->opcode == OP_MAC || dst->file > FILE_GRF ||
+               dst->addressing != DIRECT,
            "atom-64-bit", "a 64-bit operation takes no hints, architecture registers or indirect addresses");
     for (unsigned i = 0; i < inst->source_count; i++) {
         const struct operand *source = &inst->src[i];
@@ -188,9 +199,11 @@ static void check_atom(const struct instruction *inst)
                "a 64-bit operation takes no architecture registers or indirect addresses");
         if (inst->align16 || source->file == FILE_IMMEDIATE || operand_is_scalar(inst, source))
             continue;
-        FORBID(byte_stride(inst, source) % 8 || (dst->file != FILE_NULL && byte_stride(inst, source) != byte_stride(inst, dst)),
+        FORBID(byte_stride(inst, source) % 8 ||
+                   (dst->file != FILE_NULL && byte_stride(inst, source) != byte_stride(inst, dst)),
                "atom-64-bit", "source and destination strides must be equal multiples of 8 bytes");
-        FORBID(source->width > 1 && source->vstride != source->width * source->hstride, "atom-64-bit", "the rows must follow one another");
+        FORBID(source->width > 1 && source->vstride != source->width * source->hstride, "atom-64-bit",
+               "the rows must follow one another");
         FORBID(dst->file != FILE_NULL && source->offset % REGISTER_SIZE != dst->offset % REGISTER_SIZE, "atom-64-bit",
                "source and destination offsets must be equal");
     }
@@ -198,7 +211,8 @@ static void check_atom(const struct instruction *inst)
 
 static void check_indirection(const struct part *part, const struct instruction *inst)
 {
-    FORBID(inst->source_count > 1 && inst->src[1].addressing == INDIRECT_ROWS, "indirect-region", "src1 takes only one address");
+    FORBID(inst->source_count > 1 && inst->src[1].addressing == INDIRECT_ROWS, "indirect-region",
+           "src1 takes only one address");
     if (inst->src[0].addressing != INDIRECT_ROWS)
         return;
     FORBID(inst->channels == MAX_CHANNELS, "indirect-region", "an address for each row rules out SIMD32");
@@ -223,7 +237,9 @@ void rules_check_regions(const struct part *part, const struct instruction *inst
     for (unsigned i = 0; registers_of(inst, &inst->dst) == 2 && i < inst->source_count; i++) {
         if (part->gen < GEN8 && !inst->align16)
             check_gen7_halves(inst, &inst->src[i]);
-        check_overlap(inst, &inst->src[i]);
+        /* On Gen8 and Gen9, IGC lets the first half overwrite a source of one register, so that is read in time. */
+        if (part->gen < GEN8 || part->gen == GEN11 || registers_of(inst, &inst->src[i]) == 2)
+            check_overlap(inst, &inst->src[i]);
     }
     if (part->gen < GEN8)
         check_gen7_masks(part, inst);

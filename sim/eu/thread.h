@@ -132,12 +132,15 @@ void thread_run(struct thread *thread, unsigned limit);
 bool thread_is_abandoned(const struct thread *thread);
 
 /* The number of hardware thread ids, each of which has a scratch slot. */
-unsigned thread_ids(const struct part *part);
+unsigned thread_ids(const struct eu_launch *launch);
 
 /* `slot` tells apart groups that run at once, as `id` does threads. */
 void group_start(struct group *group, const struct eu_launch *launch, const uint32_t id[3], unsigned slot);
 void group_start_thread(struct group *group, unsigned index, unsigned id);
 void group_destroy(struct group *group);
+
+/* Returns false if the group was abandoned. */
+bool group_run(struct group *group);
 
 void group_signal_barrier(struct thread *thread, const uint8_t *payload);
 

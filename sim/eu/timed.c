@@ -48,6 +48,7 @@ struct machine {
     uint64_t (*pipes)[PIPE_EITHER]; /* of each EU: when each is next free */
     struct event *queue;            /* a binary heap */
     unsigned queued, turn;
+    unsigned *spare_ids, spare_id_count; /* also the limit that MEDIA_VFE_STATE sets on threads */
     uint32_t next_group[3];
     struct resident *dispatching, *spare;
     struct footprint footprint;
@@ -152,6 +153,7 @@ static void start_thread(struct machine *machine, struct subslice *subslice)
     struct resident *resident = machine->dispatching;
     struct slot *slot = free_slot(machine->part, subslice);
     unsigned index = resident->started++;
+    slot->id = machine->spare_ids[--machine->spare_id_count];
     group_start_thread(&resident->group, index, slot->id);
     resident->slots[index] = slot;
     resident->subslice = slot->subslice;
@@ -192,7 +194,7 @@ static void dispatch(struct machine *machine)
     const struct eu_launch *launch = machine->launch;
     while (machine->dispatching || open_next_group(machine)) {
         unsigned threads = shares_subslice(launch) ? machine->dispatching->group.thread_count : 1;
-        struct subslice *subslice = find_room(machine, threads);
+        struct subslice *subslice = threads <= machine->spare_id_count ? find_room(machine, threads) : NULL;
         if (!subslice)
             return;
         subslice->free_local -= launch->bindings.local_size;
@@ -208,6 +210,7 @@ static void retire_thread(struct machine *machine, struct slot *slot)
     machine->counts->instructions += slot->thread->instructions;
     machine->counts->sends += slot->thread->sends;
     machine->subslices[slot->subslice].free_slots++;
+    machine->spare_ids[machine->spare_id_count++] = slot->id;
     slot->thread = NULL;
     if (++resident->ended < resident->group.thread_count)
         return;
@@ -312,7 +315,11 @@ static void issue(struct machine *machine, struct slot *slot)
 static void build_machine(struct machine *machine)
 {
     const struct part *part = machine->part;
-    unsigned per_subslice = part_threads_per_subslice(part), ids = thread_ids(part) / part->subslices;
+    unsigned per_subslice = part_threads_per_subslice(part);
+    machine->spare_id_count = MIN(thread_ids(machine->launch), machine->launch->max_threads);
+    machine->spare_ids = allocate(machine->spare_id_count, sizeof *machine->spare_ids);
+    for (unsigned id = 0; id < machine->spare_id_count; id++)
+        machine->spare_ids[id] = id;
     machine->hierarchy = hierarchy_create(part, &machine->parameters);
     machine->pipes = allocate(part_eus(part), sizeof *machine->pipes);
     machine->queue = allocate((size_t)per_subslice * part->subslices, sizeof *machine->queue);
@@ -324,7 +331,6 @@ static void build_machine(struct machine *machine)
                                       .free_barriers = machine->parameters.barriers};
         for (unsigned j = 0; j < per_subslice; j++) {
             subslice->slots[j].subslice = i;
-            subslice->slots[j].id = i * ids + j;
             subslice->slots[j].pipes = machine->pipes[i * part->eus_per_subslice + j / part->threads_per_eu];
         }
     }
@@ -354,6 +360,7 @@ static void destroy_machine(struct machine *machine)
         discard_group(resident);
     }
     hierarchy_destroy(machine->hierarchy);
+    free(machine->spare_ids);
     free(machine->pipes);
     free(machine->queue);
 }

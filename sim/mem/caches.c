@@ -34,8 +34,9 @@ struct line {
     uint32_t sampled_by;
     uint32_t filled_in; /* the copy is valid if it is dirty, or if this is the caches' epoch */
     uint16_t sampled_format;
-    uint8_t path;       /* of the last write */
-    bool plain_written; /* the unfinished walkers' writes were not all atomics */
+    uint16_t only_thread; /* of `latest` and `earlier`; 0 if there were several */
+    uint8_t path;         /* of the last write */
+    bool plain_written;   /* the unfinished walkers' writes were not all atomics */
     atomic_bool busy;
 };
 
@@ -247,7 +248,11 @@ static void visit_by_kernel(struct caches *caches, const struct memory_port *por
     const struct progress *progress = caches->progress;
     struct line *line = visit->line;
     age(line, progress);
-    check_overlap(visit, progress);
+    /* Threads with one id never run together, which lets a driver index private memory by it. */
+    bool untouched = !(line->latest.read | line->latest.written | line->earlier.read | line->earlier.written);
+    line->only_thread = untouched || line->only_thread == port->thread ? port->thread : 0;
+    if (!line->only_thread)
+        check_overlap(visit, progress);
     switch (visit->access) {
     case ACCESS_SAMPLER:
         check_fresh(visit, CACHE_SAMPLER, progress);

@@ -50,6 +50,7 @@ struct memory_port {
 
     /* Set these before a message's accesses. Only --strict reads them. */
     bool bypasses_l3; /* !mocs_uses_l3() of the surface, or of stateless accesses */
+    uint16_t thread;  /* the hardware thread id, plus one */
     uint16_t format;  /* of the surface that is being sampled */
 };
 

@@ -94,7 +94,8 @@ static void check_visibility(struct units *units, const struct request *request,
                     write->thread, address);
 }
 
-void units_observe(struct units *units, const struct request *request, uint64_t address, unsigned size, enum access access)
+void units_observe(struct units *units, const struct request *request, uint64_t address, unsigned size,
+                   enum access access)
 {
     if (units->footprint && units->footprint->count < MAX_TOUCHES)
         units->footprint->touches[units->footprint->count++] = (struct touch){address, size};
@@ -104,6 +105,7 @@ void units_observe(struct units *units, const struct request *request, uint64_t 
 
 void units_serve(struct units *units, const struct request *request)
 {
+    units->port.thread = request->from->id + 1;
     switch (request->message->kind) {
     case MESSAGE_TYPED:
     case MESSAGE_TYPED_ATOMIC: serve_typed(units, request); break;

@@ -14,6 +14,7 @@ enum store_path { STORE_GLOBAL, STORE_LOCAL, STORE_RENDER_CACHE, STORE_PATH_COUN
 
 struct requester {
     unsigned index;                    /* of the thread in its group */
+    unsigned id;                       /* of the hardware thread */
     uint64_t scratch_offset;           /* of its slot, from the general state base */
     uint32_t fences[STORE_PATH_COUNT]; /* completed; counted only under --strict */
 };
@@ -68,7 +69,8 @@ void serve_sampler(struct units *units, const struct request *request);
 /* Returns what the message replies. */
 uint64_t atomic_apply(void *place, enum atomic_op op, unsigned size, uint64_t first, uint64_t second);
 
-void units_observe(struct units *units, const struct request *request, uint64_t address, unsigned size, enum access access);
+void units_observe(struct units *units, const struct request *request, uint64_t address, unsigned size,
+                   enum access access);
 
 static inline uint8_t *units_memory(struct units *units, const struct request *request, uint64_t address, unsigned size,
                                     enum access access)
