@@ -149,6 +149,12 @@ struct isa_request isa_scratch(bool writes, unsigned offset, unsigned registers)
                                                    (registers - 1) << SCRATCH_SIZE_SHIFT | offset / ISA_REGISTER_SIZE};
 }
 
+uint32_t isa_scratch_reach(const struct device_part *part)
+{
+    uint32_t by_offset = (1 << SCRATCH_SIZE_SHIFT) * ISA_REGISTER_SIZE;
+    return part->max_scratch_size < by_offset ? part->max_scratch_size : by_offset;
+}
+
 struct isa_request isa_fence(const struct device_part *part, enum isa_fence fence)
 {
     switch (fence) {

@@ -44,7 +44,6 @@ enum isa_fence { ISA_FENCE_DATA, ISA_FENCE_LOCAL, ISA_FENCE_RENDER_CACHE };
 enum {
     ISA_SAMPLERS_PER_POINTER = 16,
     ISA_SAMPLER_STATE_SIZE = 16,
-    ISA_SCRATCH_REACH = 4096 * ISA_REGISTER_SIZE,
 };
 
 /* What a message asks of which unit. */
@@ -73,6 +72,9 @@ struct isa_request isa_scratch(bool writes, unsigned offset, unsigned registers)
 struct isa_request isa_fence(const struct device_part *part, enum isa_fence fence);
 struct isa_request isa_barrier(void);
 struct isa_request isa_end_of_thread(void);
+
+/* The bytes of scratch that a thread's messages can reach. */
+uint32_t isa_scratch_reach(const struct device_part *part);
 
 /* The bits of r0.2 that a barrier message carries. */
 uint32_t isa_barrier_id_mask(const struct device_part *part);

@@ -135,7 +135,7 @@ static void emit_prologue(struct emitter *e, const struct survey *survey)
 }
 
 /* Callees come before their callers, so that lanes wake in the order of their addresses, as within one function. */
-static bool emit_code(struct ir_kernel *kernel, const struct survey *survey, bool is_far)
+static bool emit_code(struct ir_kernel *kernel, const struct survey *survey, uint32_t overflow_start, bool is_far)
 {
     struct emitter e = {.kernel = kernel,
                         .part = kernel->part,
@@ -144,6 +144,7 @@ static bool emit_code(struct ir_kernel *kernel, const struct survey *survey, boo
                         .width = kernel->record.width,
                         .reserved = reserve_registers(kernel, survey),
                         .functions = survey->functions,
+                        .overflow_start = overflow_start,
                         .may_compact = !(kernel->debug & DEBUG_NOCOMPACT),
                         .is_far = is_far};
     if (ISA_REGISTER_COUNT - e.reserved.temporaries > kernel->partition.emitter_registers)
@@ -168,6 +169,12 @@ void emit_kernel(struct ir_kernel *kernel)
 {
     struct survey survey = survey_kernel(kernel);
 
-    if (!emit_code(kernel, &survey, false) && !emit_code(kernel, &survey, true))
+    struct binary_kernel *record = &kernel->record;
+    uint32_t overflow_start = record->private_size, reach = isa_scratch_reach(kernel->part);
+    if (record->scratch_size > reach) {
+        record->private_size += record->scratch_size - reach + LARGEST_SPILL_MESSAGE;
+        record->scratch_size = reach;
+    }
+    if (!emit_code(kernel, &survey, overflow_start, false) && !emit_code(kernel, &survey, overflow_start, true))
         ir_fail(kernel, "internal error: a branch does not reach its target");
 }

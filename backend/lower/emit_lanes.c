@@ -7,12 +7,18 @@ static bool next_range(struct emitter *e, const struct ir_inst *inst)
     return !inst->is_scalar && e->first_lane < e->width;
 }
 
-void emit_lane_id(struct emitter *e, const struct ir_inst *inst)
+struct isa_operand emit_count_up(struct emitter *e, unsigned lanes)
 {
     struct isa_operand ids = emit_temporary(e, 0, ISA_UW, 2);
     emit_unmasked(e, 8, unary(ISA_MOV, ids, isa_immediate(ISA_UV, 0x76543210)));
-    for (unsigned known = 8; known < e->width; known *= 2)
+    for (unsigned known = 8; known < lanes; known *= 2)
         emit_unmasked(e, known, binary(ISA_ADD, isa_advance(ids, known), ids, isa_immediate(ISA_UW, known)));
+    return ids;
+}
+
+void emit_lane_id(struct emitter *e, const struct ir_inst *inst)
+{
+    struct isa_operand ids = emit_count_up(e, e->width);
     do
         emit_move(e, emit_result(e, inst->defs[0], ISA_UD), isa_advance(ids, e->first_lane));
     while (next_range(e, inst));

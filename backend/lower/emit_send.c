@@ -154,14 +154,8 @@ static struct isa_request image_request(const struct emitter *e, const struct ir
     }
 }
 
-/* Consecutive registers. */
-struct run {
-    unsigned reg, length;
-};
-
-/* A send for the current range. `second` and `reply` may be empty. */
-static struct isa_inst make_send(const struct emitter *e, struct isa_request request, bool has_header, struct run first,
-                                 struct run second, struct run reply)
+struct isa_inst emit_make_send(const struct emitter *e, struct isa_request request, bool has_header, struct run first,
+                               struct run second, struct run reply)
 {
     return (struct isa_inst){.opcode = second.length ? ISA_SENDS : ISA_SEND,
                              .lanes = e->lanes,
@@ -178,7 +172,7 @@ static struct isa_inst make_send(const struct emitter *e, struct isa_request req
 static struct isa_inst make_thread_send(const struct emitter *e, struct isa_request request, bool has_header,
                                         unsigned payload, struct run reply)
 {
-    struct isa_inst send = make_send(e, request, has_header, (struct run){payload, 1}, (struct run){0}, reply);
+    struct isa_inst send = emit_make_send(e, request, has_header, (struct run){payload, 1}, (struct run){0}, reply);
     send.lanes = 8;
     send.first_lane = 0;
     send.no_mask = true;
@@ -277,7 +271,7 @@ static void emit_message(struct emitter *e, const struct ir_inst *inst, struct s
     gather_payloads(e, inst, shape.header, e->reserved.temporaries + (shape.stages_reply ? reply.length : 0), payloads);
 
     struct isa_request request = is_access(inst->send.form) ? access_request(e, inst) : image_request(e, inst);
-    struct isa_inst send = make_send(e, request, shape.header != NO_HEADER, payloads[0], payloads[1], reply);
+    struct isa_inst send = emit_make_send(e, request, shape.header != NO_HEADER, payloads[0], payloads[1], reply);
     emit_exactly(e, &send);
     for (unsigned i = 0; shape.stages_reply && i < inst->def_count; i++)
         emit_move(e, emit_result(e, inst->defs[i], ISA_UD), whole_register(reply.reg + i, ISA_UD));
@@ -363,66 +357,6 @@ void emit_send(struct emitter *e, const struct ir_inst *inst)
         for (; e->first_lane < (inst->is_scalar ? 1 : e->width); e->first_lane += e->lanes)
             emit_message(e, inst, shape);
     }
-}
-
-/* Scratch holds a dword for each lane, and the message applies the mask by dword. So a wide value goes as its low and
- * then its high halves. */
-static struct isa_request scratch_request(const struct emitter *e, const struct ir_inst *inst, unsigned half)
-{
-    unsigned offset = inst->index + 4 * (half * e->width + e->first_lane);
-    unsigned limit = e->part->max_scratch_size < ISA_SCRATCH_REACH ? e->part->max_scratch_size : ISA_SCRATCH_REACH;
-    if (offset + 4 * e->lanes > limit)
-        ir_fail(e->kernel, "the kernel keeps more values alive than fit in the registers and %u KiB of scratch memory",
-                limit / 1024);
-    return isa_scratch(inst->op == IR_SPILL, offset, (e->lanes + 7) / 8);
-}
-
-static void emit_scratch_send(struct emitter *e, struct isa_inst send)
-{
-    send.lanes = send.lanes == 1 ? 8 : send.lanes;
-    emit_exactly(e, &send);
-}
-
-void emit_spill(struct emitter *e, const struct ir_inst *inst)
-{
-    struct ir_operand value = inst->srcs[0];
-    for (unsigned half = 0; half < (value.file == IR_FILE_WIDE ? 2 : 1); half++) {
-        struct isa_operand src = isa_subscript(emit_operand(e, value, ISA_UD), ISA_UD, 4 * half);
-        struct run header = {0, 1}, data = {src.reg, (e->lanes + 7) / 8};
-        if (value.file != IR_FILE_LANE || !e->part->has_split_send) {
-            struct isa_inst copy = unary(ISA_MOV, emit_temporary(e, 1, ISA_UD, 4), src);
-            data.reg = copy.dst.reg;
-            if (ir_is_uniform(value)) {
-                copy.src[0].stride = ir_read_size(value) == IR_64;
-                emit_unmasked(e, copy.src[0].stride ? 2 : 8, copy);
-            } else {
-                emit(e, copy);
-            }
-        }
-        if (!e->part->has_split_send) {
-            header = (struct run){e->reserved.temporaries, 1 + data.length};
-            data.length = 0;
-            emit_unmasked(e, 8, unary(ISA_MOV, whole_register(header.reg, ISA_UD), whole_register(0, ISA_UD)));
-        }
-        emit_scratch_send(e, make_send(e, scratch_request(e, inst, half), true, header, data, (struct run){0}));
-    }
-}
-
-void emit_fill(struct emitter *e, const struct ir_inst *inst)
-{
-    struct ir_operand value = inst->defs[0];
-    struct isa_operand dst = emit_result(e, value, ISA_UD);
-    unsigned halves = value.file == IR_FILE_WIDE ? 2 : 1;
-    for (unsigned half = 0; half < halves; half++) {
-        struct run reply = {value.file == IR_FILE_LANE ? dst.reg : e->reserved.temporaries + 2 * half,
-                            (e->lanes + 7) / 8};
-        emit_scratch_send(
-            e, make_send(e, scratch_request(e, inst, half), true, (struct run){0, 1}, (struct run){0}, reply));
-    }
-    if (ir_is_uniform(value))
-        emit_unmasked(e, ir_read_size(value) == IR_64 ? 2 : 1, unary(ISA_MOV, dst, emit_temporary(e, 0, ISA_UD, 4)));
-    for (unsigned half = 0; value.file == IR_FILE_WIDE && half < halves; half++)
-        emit_move(e, isa_subscript(dst, ISA_UD, 4 * half), emit_temporary(e, 2 * half, ISA_UD, 4));
 }
 
 void emit_end_of_thread(struct emitter *e)

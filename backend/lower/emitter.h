@@ -6,10 +6,10 @@
 #define LOWER_EMITTER_H
 
 #include "ir/ir.h"
-#include "isa/isa.h"
+#include "isa/descriptor.h"
 #include "isa/traits.h"
 
-enum { BANK_LANES = 16, MIN_TEMPORARIES = 4 };
+enum { BANK_LANES = 16, MIN_TEMPORARIES = 4, LARGEST_SPILL_MESSAGE = 4 * BANK_LANES };
 
 /* A place in the code; 0 is none. */
 typedef uint32_t emit_label;
@@ -45,6 +45,7 @@ struct emitter {
         uint32_t height;        /* of the calls beneath it */
     } * functions;
 
+    uint32_t overflow_start; /* in a thread's private memory: where spills go once scratch is full */
     bool may_compact;
     bool is_far; /* the code is longer than Gen7's branches reach */
     ARRAY(uint32_t) label_offsets;
@@ -102,15 +103,27 @@ void emit_copy(struct emitter *e, struct isa_inst copy);
 
 /* Each of these emits an IR instruction for the current range. */
 void emit_arithmetic(struct emitter *e, const struct ir_inst *inst); /* emit_alu.c */
-void emit_spill(struct emitter *e, const struct ir_inst *inst);      /* emit_send.c */
+void emit_spill(struct emitter *e, const struct ir_inst *inst);      /* emit_spill.c */
 void emit_fill(struct emitter *e, const struct ir_inst *inst);
 
 /* And these for all lanes. */
-void emit_send(struct emitter *e, const struct ir_inst *inst);
+void emit_send(struct emitter *e, const struct ir_inst *inst);    /* emit_send.c */
 void emit_lane_id(struct emitter *e, const struct ir_inst *inst); /* emit_lanes.c */
 void emit_shuffle(struct emitter *e, const struct ir_inst *inst);
 void emit_ballot(struct emitter *e, const struct ir_inst *inst);
 void emit_inst(struct emitter *e, const struct ir_inst *inst); /* emit.c: any but a call or a block's last */
+
+/* The words 0, 1, 2... in the first temporaries. */
+struct isa_operand emit_count_up(struct emitter *e, unsigned lanes);
+
+/* Consecutive registers. */
+struct run {
+    unsigned reg, length;
+};
+
+/* A send for the current range. `second` and `reply` may be empty. */
+struct isa_inst emit_make_send(const struct emitter *e, struct isa_request request, bool has_header, struct run first,
+                               struct run second, struct run reply);
 
 /* The temporaries that a send needs at the kernel's width. */
 unsigned emit_staging_registers(const struct ir_kernel *kernel, const struct ir_inst *send);

@@ -28,6 +28,9 @@ void widen_branch_flags(struct ir_function *function);
 /* A place in the payload for a constant, or an operand of no kind once constants have had their share of it. */
 struct ir_operand payload_constant(struct ir_kernel *kernel, struct ir_operand immediate);
 
+/* The thread's slot is the FFTID in r0.5 (Ivy Bridge manual, volume 2 part 2, section 1.5.1.10.5). */
+enum { THREAD_ID_OFFSET = 5 * 4, THREAD_ID_MASK = 0x3ff };
+
 /* Private memory interleaves this many lanes, whatever the width; a wider thread has two such frames. */
 enum { PRIVATE_LANES = 16 };
 

@@ -2,6 +2,7 @@
  *
  * The ids follow the params and depend on the width, so until both are known they stand at made-up registers. */
 #include "ir/builder.h"
+#include "isa/descriptor.h"
 #include "lower/lower.h"
 
 enum { REGISTER_SIZE = 32, SLOTS_A_REGISTER = 8, MADE_UP_LOCAL_IDS = 124, MADE_UP_THREAD_INDEX = 127 };
@@ -105,8 +106,21 @@ static bool is_derived(const struct binary_param *param)
     return param->kind >= BINARY_PARAM_ADD;
 }
 
+/* Spills that overflow scratch go to private memory, which the emitter can find only through a param. A kernel
+ * is wider than 16 lanes only if it spills little. */
+static void provide_for_overflow(struct ir_kernel *kernel)
+{
+    enum { SPILL_SIZE = 64 };
+    uint64_t values = 0;
+    ir_for_each_function(function, kernel)
+        values += function->value_count;
+    if (values * SPILL_SIZE > isa_scratch_reach(kernel->part))
+        give_slot(kernel, BINARY_PARAM_PRIVATE_SCALE, 0, 0);
+}
+
 void finish_params(struct ir_kernel *kernel)
 {
+    provide_for_overflow(kernel);
     struct binary_param *params = kernel->params.items;
     unsigned registers = (count_slots(kernel) + SLOTS_A_REGISTER - 1) / SLOTS_A_REGISTER;
     unsigned next_slot = registers * SLOTS_A_REGISTER, kept = 0;

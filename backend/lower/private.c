@@ -5,9 +5,6 @@
 #include "ir/builder.h"
 #include "lower/lower.h"
 
-/* The thread's slot is the FFTID in r0.5 (Ivy Bridge manual, volume 2 part 2, section 1.5.1.10.5). */
-enum { THREAD_ID_OFFSET = 5 * 4, THREAD_ID_MASK = 0x3ff };
-
 static struct ir_operand find_lane_base(struct ir_function *function)
 {
     struct ir_inst *first = function->blocks.items[0]->first;

@@ -1,0 +1,112 @@
+/* Kernels that meet the limits and errata of code generation. A strict simulator stops at those that are not kept. */
+#include "api/fixture.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ITEMS = 40 };
+
+static void run_in_place(const char *source, void *data, size_t size)
+{
+    cl_kernel kernel = build_kernel(source, "");
+    cl_mem buffer = buffer_argument(kernel, 0, data, size);
+    launch(kernel, ITEMS, ITEMS);
+    read_buffer(buffer, data, size);
+}
+
+/* More than the 12 KiB of scratch that Gen7 has, with lanes asleep and private variables beside them. */
+TEST(code_that_spills_past_scratch)
+{
+    enum { VALUES = 640 };
+    static uint32_t data[VALUES][ITEMS], before[VALUES][ITEMS];
+    for (unsigned v = 0; v < VALUES; v++)
+        for (unsigned i = 0; i < ITEMS; i++)
+            data[v][i] = before[v][i] = (uint32_t)test_random();
+    char *source;
+    size_t size;
+    FILE *out = open_memstream(&source, &size);
+    fputs("kernel void k(global volatile uint *p) { p += get_global_id(0); volatile uint own[9]; own[*p % 9] = 7;",
+          out);
+    for (unsigned v = 0; v < VALUES; v++)
+        fprintf(out, "uint v%u = p[%u];", v, v * ITEMS);
+    fputs("if (v0 & 1) {", out);
+    for (unsigned v = 1; v < VALUES; v++)
+        fprintf(out, "v%u += p[0];", v);
+    fputs("}", out);
+    for (unsigned v = 0; v < VALUES; v++)
+        fprintf(out, "p[%u] = v%u + own[v0 %% 9];", v * ITEMS, VALUES - 1 - v);
+    fputs("}", out);
+    fclose(out);
+
+    run_in_place(source, data, sizeof data);
+    for (unsigned v = 0; v < VALUES; v++)
+        for (unsigned i = 0; i < ITEMS; i++)
+            CHECK_EQ(data[VALUES - 1 - v][i], before[v][i] + 7 + (v && before[0][i] & 1 ? before[0][i] : 0));
+    free(source);
+}
+
+/* The loop's body is longer than the 256 KiB that Gen7's branches reach. */
+TEST(code_that_branches_far)
+{
+    enum { STEPS = 6000 };
+    char *source;
+    size_t size;
+    FILE *out = open_memstream(&source, &size);
+    fputs("kernel void k(global uint *p) { uint i = get_global_id(0), x = i; for (uint n = 0; n < i % 4; n++) {"
+          "if (i % 5 == n) break;",
+          out);
+    for (unsigned step = 0; step < STEPS; step++)
+        fprintf(out, "x = (x ^ x >> 7 ^ %uu) + 70000;", 100000 + step);
+    fputs("} p[i] = x; }", out);
+    fclose(out);
+
+    uint32_t data[ITEMS] = {0};
+    run_in_place(source, data, sizeof data);
+    for (uint32_t i = 0; i < ITEMS; i++) {
+        uint32_t x = i;
+        for (unsigned n = 0; n < i % 4 && i % 5 != n; n++)
+            for (unsigned step = 0; step < STEPS; step++)
+                x = (x ^ x >> 7 ^ (100000 + step)) + 70000;
+        CHECK_EQ(data[i], x);
+    }
+    free(source);
+}
+
+TEST(code_around_errata_of_single_instructions)
+{
+    int32_t data[ITEMS];
+    for (int i = 0; i < ITEMS; i++)
+        data[i] = i * 50000017;
+    run_in_place(SOURCE(kernel void k(global int *p) {
+                     local int shared[40];
+                     int i = get_global_id(0), x = p[i];
+                     shared[i] = mul_hi(x, x - 9);
+                     barrier(CLK_LOCAL_MEM_FENCE);
+                     float power = native_powr(2.0f, (float)(i % 8));
+                     int whole = (int)fma(power, power, 0.75f);
+                     p[i] = x > 99 ? shared[39 - i] + whole - (x < i * i * 2000000) : 0;
+                 }),
+                 data, sizeof data);
+    for (int64_t i = 1; i < ITEMS; i++) {
+        int64_t other = (39 - i) * 50000017, is_less = i * 50000017 < (int32_t)(uint32_t)(i * i * 2000000);
+        CHECK_EQ(data[i], (other * (other - 9) >> 32) + (1 << 2 * (i % 8)) - is_less);
+    }
+}
+
+TEST(code_that_narrows_doubles_rounds_to_nearest_even)
+{
+    static const double edges[] = {1 + 0x1p-24, 1 + 0x3p-24, 1 + 0x1p-24 + 0x1p-52, 2 - 0x1p-25,
+                                   0,           FLT_MAX,     0x1.fffffefp127,       0x1.ffffffp127,
+                                   DBL_MAX,     INFINITY,    0x1.ffffffp-126,       1e-300};
+    skip_without("cl_khr_fp64");
+    double data[ITEMS], before[ITEMS];
+    for (unsigned i = 0; i < ITEMS; i++)
+        data[i] = before[i] = (i / 2 < COUNT(edges) ? edges[i / 2] : (double)test_random()) * (i % 2 ? -1 : 1);
+    run_in_place("kernel void k(global double *p) { p[get_global_id(0)] = (float)p[get_global_id(0)]; }", data,
+                 sizeof data);
+    for (unsigned i = 0; i < ITEMS; i++)
+        if (data[i] != (float)before[i] || !signbit(data[i]) != !signbit(before[i]))
+            FAIL("%a became %a", before[i], data[i]);
+}
