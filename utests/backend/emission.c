@@ -162,3 +162,15 @@ TEST(emission_of_fences)
     CHECK_OPCODES("skl", 16, all, "send8 mov8");
     CHECK_OPCODES("icl", 16, all, "send8 send8 mov8 mov8");
 }
+
+TEST(emission_of_a_barrier_and_of_the_end)
+{
+    const char *barrier = "send [barrier form=11]; return";
+    CHECK_OPCODES("skl", 16, barrier, "and8 mov send wait");
+    CHECK_OPCODES("glk", 16, barrier, "and8 send wait");
+
+    /* A flag that nothing reads is read before the end, up to Gen9. */
+    CHECK_EQ(emitted("skl", 16, 0, TEST_LANES "return")->statistics.instructions, 4);
+    CHECK_EQ(emitted("icl", 16, 0, TEST_LANES "return")->statistics.instructions, 3);
+    CHECK_EQ(emitted("skl", 16, 0, TEST_LANES "%1@1 = select %0@0, 1 [if_flag]; return")->statistics.instructions, 4);
+}

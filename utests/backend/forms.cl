@@ -15,7 +15,7 @@ kernel void integers(global int *p, int a, int b, int c)
 }
 
 #define FLOATS(a, b, c)                                                                                     \
-    (fma(a, b, -c) + floor(a) + trunc(b) + rint(c) + fmin(a, 0.1f) + native_recip(a) + native_rsqrt(b) +    \
+    (fma(a, b, -c) + copysign(floor(a), c) + trunc(b) + rint(c) + fmin(a, 0.1f) + native_recip(a) + native_rsqrt(b) +    \
      native_sqrt(c) + native_exp2(a) + native_log2(b) + native_sin(a) * native_cos(b) + native_powr(a, b) + \
      clamp(a * c, 0.0f, 1.0f) + (float)(int)a + (float)(uint)b + (a < b ? c : 1e30f))
 

@@ -85,7 +85,7 @@ TEST(code_around_errata_of_single_instructions)
                      shared[i] = mul_hi(x, x - 9);
                      barrier(CLK_LOCAL_MEM_FENCE);
                      float power = native_powr(2.0f, (float)(i % 8));
-                     int whole = (int)fma(power, power, 0.75f);
+                     int whole = (int)copysign(fma(power, power, 0.75f), (float)x);
                      p[i] = x > 99 ? shared[39 - i] + whole - (x < i * i * 2000000) : 0;
                  }),
                  data, sizeof data);
