@@ -1,0 +1,57 @@
+/* Binaries that earlier releases made, in binaries/VERSION/PART[-object].bin, still load and run. */
+#include "api/installation.h"
+
+#include <glob.h>
+#include <unistd.h>
+
+enum { ITEMS = 32, GROUP_SIZE = 16, WIDTH = 4, DIVISOR = 5 };
+
+static void check_results(cl_program program)
+{
+    int texels[WIDTH] = {100, 200, 300, 400}, divisor = DIVISOR, out[ITEMS];
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    cl_mem buffer = buffer_argument(kernel, 0, NULL, sizeof out);
+    cl_mem image = clCreateImage2D(the_context(), CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_R, CL_SIGNED_INT32},
+                                   WIDTH, 1, 0, texels, NULL);
+    cl_sampler sampler = clCreateSampler(the_context(), CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, NULL);
+    SET_ARGUMENT(kernel, 1, divisor);
+    OK(clSetKernelArg(kernel, 2, GROUP_SIZE * sizeof(int), NULL));
+    SET_ARGUMENT(kernel, 3, image);
+    SET_ARGUMENT(kernel, 4, sampler);
+    launch(kernel, ITEMS, GROUP_SIZE);
+    read_buffer(buffer, out, sizeof out);
+    for (int id = 0; id < ITEMS; id++)
+        CHECK_EQ(out[id],
+                 (id % 2 ? 2 : 7) + id % DIVISOR * id + WIDTH + texels[id < WIDTH ? id : WIDTH - 1] + texels[0]);
+}
+
+/* Each folder has an executable for every part, and exactly one of them is for this device. */
+static size_t run_those_that_load(const char *pattern)
+{
+    cl_device_id device = the_device();
+    size_t loaded = 0;
+    glob_t files;
+    CHECK(!glob(pattern, 0, NULL, &files));
+    for (size_t i = 0, size; i < files.gl_pathc; i++) {
+        const unsigned char *binary = (unsigned char *)read_file(files.gl_pathv[i], &size);
+        cl_int status;
+        cl_program program = clCreateProgramWithBinary(the_context(), 1, &device, &size, &binary, NULL, &status);
+        CHECK_EQ(status, program ? CL_SUCCESS : CL_INVALID_BINARY);
+        if (program) {
+            check_results(program);
+            loaded++;
+        }
+    }
+    return loaded;
+}
+
+TEST(api_binaries_of_version_1)
+{
+    skip_unless_cruller();
+    char name[64];
+    OK(clGetDeviceInfo(the_device(), CL_DEVICE_NAME, sizeof name, name, NULL));
+    CHECK(!chdir(UTESTS_SOURCE_DIR "/utests/api/binaries/1"));
+    CHECK_EQ(run_those_that_load("???.bin"), 1);
+    CHECK_EQ(run_those_that_load("*-object.bin"), strstr(name, "Skylake") || strstr(name, "Haswell"));
+}
