@@ -276,6 +276,8 @@ static void decode_alu(const struct decoder *decoder)
         for (unsigned i = 0; i < inst->source_count; i++)
             decode_source(decoder, i, &inst->src[i]);
     }
+    if (inst->is_scattered)
+        inst->skipped_channels = ~field(decoder, 127, 96);
     if (is_macro(inst))
         decode_macro_accumulators(inst);
     if (inst->opcode == OP_MOVI && inst->src[0].addressing != DIRECT)
@@ -410,6 +412,11 @@ void instruction_decode(const struct part *part, const uint64_t encoding[2], str
                                  .size = instruction_size(encoding[0]),
                                  .channels = 1,
                                  .encoding = {encoding[0], encoding[1]}};
+    /* Gen8 gave dim's opcode to smov (IGC's Optimizer::createSmov). */
+    if (inst->opcode == OP_DIM && part->gen >= GEN8) {
+        inst->opcode = OP_MOV;
+        inst->is_scattered = true;
+    }
     const struct opcode_info *info = &opcodes[inst->opcode];
     if (!info->name)
         fatal("unknown opcode %#x", inst->opcode);

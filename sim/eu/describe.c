@@ -5,7 +5,8 @@
 
 #include <inttypes.h>
 
-static const char *const type_names[] = {"?", "ub", "b", "uw", "w", "ud", "d", "uq", "q", "uv", "v", "hf", "f", "df", "vf"};
+static const char *const type_names[] = {"?", "ub", "b", "uw", "w", "ud", "d", "uq",
+                                         "q", "uv", "v", "hf", "f", "df", "vf"};
 
 static void print_location(FILE *out, const struct operand *operand)
 {
@@ -54,7 +55,8 @@ static void print_operand(FILE *out, const struct operand *operand)
 /* Signedness, strides and widths would multiply the forms without making any of them less certain. */
 static void print_operand_form(FILE *out, const struct operand *operand)
 {
-    static const char *const files[] = {"", "", "", "a0:", "acc:", "flag:", "ce0:", "sr0:", "cr0:", "n0:", "ip:", "tm0:"};
+    static const char *const files[] = {
+        "", "", "", "a0:", "acc:", "flag:", "ce0:", "sr0:", "cr0:", "n0:", "ip:", "tm0:"};
     const char *type = type_names[operand->type];
     const char *indirect = operand->addressing == INDIRECT ? "[a0]:" : "[a0 rows]:";
     fprintf(out, " %s%s", operand->addressing == DIRECT ? files[operand->file] : indirect, type + (*type == 'u'));
@@ -64,7 +66,7 @@ static void print_name(FILE *out, const struct instruction *inst)
 {
     static const char *const functions[] = {"", "inv",  "log", "exp",    "sqrt", "rsq",  "sin",  "cos",
                                             "", "fdiv", "pow", "divmod", "iqot", "irem", "invm", "rsqtm"};
-    fputs(opcodes[inst->opcode].name, out);
+    fputs(inst->is_scattered ? "smov" : opcodes[inst->opcode].name, out);
     if (inst->opcode == OP_MATH)
         fprintf(out, ".%s", functions[inst->function]);
     fprintf(out, "%s%s", inst->saturate ? ".sat" : "", inst->branch_control ? ".b" : "");

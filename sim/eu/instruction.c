@@ -137,7 +137,7 @@ bool operand_is_scalar(const struct instruction *inst, const struct operand *ope
 
 uint32_t instruction_channels(const struct instruction *inst)
 {
-    uint32_t all = UINT32_MAX >> (MAX_CHANNELS - inst->channels);
+    uint32_t all = UINT32_MAX >> (MAX_CHANNELS - inst->channels) & ~inst->skipped_channels;
     if (!inst->align16 || !is_alu(inst))
         return all;
     unsigned mask = inst->dst.swizzle;

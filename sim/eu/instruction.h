@@ -105,7 +105,9 @@ struct instruction {
     uint8_t dependency_hints;
     uint8_t flag; /* 0 to 3 for f0.0 to f1.1 */
     bool invert_predicate, no_mask, saturate, align16, writes_accumulator, switches, branch_control;
-    bool paired; /* Gen7 describes a double as two floats */
+    bool paired;               /* Gen7 describes a double as two floats */
+    bool is_scattered;         /* smov: a mov whose predicate is an immediate */
+    uint32_t skipped_channels; /* by that predicate */
     struct operand dst, src[3];
 
     int32_t jip, uip; /* bytes from this instruction; calla's counts from the instruction base */

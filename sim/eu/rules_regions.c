@@ -237,8 +237,8 @@ void rules_check_regions(const struct part *part, const struct instruction *inst
     for (unsigned i = 0; registers_of(inst, &inst->dst) == 2 && i < inst->source_count; i++) {
         if (part->gen < GEN8 && !inst->align16)
             check_gen7_halves(inst, &inst->src[i]);
-        /* On Gen8 and Gen9, IGC lets the first half overwrite a source of one register, so that is read in time. */
-        if (part->gen < GEN8 || part->gen == GEN11 || registers_of(inst, &inst->src[i]) == 2)
+        /* IGC lets the first half overwrite any source on Broadwell, and one that lies in one register on Gen9. */
+        if (part->gen == GEN9 ? registers_of(inst, &inst->src[i]) == 2 : part->platform != BDW)
             check_overlap(inst, &inst->src[i]);
     }
     if (part->gen < GEN8)

@@ -60,6 +60,10 @@ static const struct {
     {"skl", "mov (8) r5:w 0x9A543210:v; mov (1) r4:d r5.7:w", {0}, -7},
     {"skl", "math.pow (8) r5:f r1:f r2:f; cmp (8) (ne)f0.0 r4:f r5:f r5:f", {0, 0}, 0xFFFFFFFF},
     {"skl", "mov (1) a0.0:uw 60:uw; mov (1) r4:ud r[a0.0,4]<0;1,0>:ud", {5, 6}, 6},
+    {"icl",
+     "mov (1) a0.0:uw 128:uw; smov (8) r[a0.0]<1>:ud r1<0;1,0>:ud 1:uw; smov (8) r[a0.0]<1>:ud r2<0;1,0>:ud 2:uw",
+     {5, 6},
+     5},
     {"hsw", "mov (1) a0.0:uw 60:uw; mov (1) r4:ud r[a0.0,4]<0;1,0>:ud", {5, 6}, 5},
 };
 
