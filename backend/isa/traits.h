@@ -14,10 +14,11 @@ enum isa_trait {
     ISA_HAS_WIDE_A64 = 1 << 6,         /* A64 loads and stores of 16 lanes */
     ISA_HAS_LOCAL_FENCE = 1 << 7,      /* local memory is outside the L3 and has a fence of its own */
     ISA_HAS_RENDER_CACHE_IMAGES = 1 << 8,
-    ISA_HAS_LONG_JUMPS = 1 << 9,      /* jmpi has 32 bits of offset */
-    ISA_HAS_MATH_MODIFIERS = 1 << 10, /* Mesa uses them on Gen7 too, but neither the manual nor iga64 has them */
-    ISA_HAS_GOTO_ON_TRUE = 1 << 11,   /* a forward goto takes the lanes whose predicate holds */
-    ISA_HAS_ORDERED_LOCAL = 1 << 12,  /* local memory needs no fence (IGC's localMemFenceSupress) */
+    ISA_HAS_LONG_JUMPS = 1 << 9,        /* jmpi has 32 bits of offset */
+    ISA_HAS_MATH_MODIFIERS = 1 << 10,   /* Mesa uses them on Gen7 too, but neither the manual nor iga64 has them */
+    ISA_HAS_GOTO_ON_TRUE = 1 << 11,     /* a forward goto takes the lanes whose predicate holds */
+    ISA_HAS_ORDERED_LOCAL = 1 << 12,    /* local memory needs no fence (IGC's localMemFenceSupress) */
+    ISA_HAS_ONE_INTEGER_PIPE = 1 << 13, /* where floats have two */
 
     /* Ivy Bridge manual, volume 4 part 3: cmp to null needs Switch (6.17); Align16 has eight lanes (3.3.9). */
     ISA_WA_SWITCH_ON_NULL_COMPARE = 1 << 16,

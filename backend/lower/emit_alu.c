@@ -1,5 +1,5 @@
-/* Moves, arithmetic, comparisons and conversions. Only an operation's last instruction writes its result, so that the
- * result may share its register with a source. */
+/* Moves, arithmetic, comparisons and conversions. An operation reads all its sources before it writes its result, so
+ * the two may share a register. */
 #include "lower/emitter.h"
 
 enum { CR0_TOWARD_ZERO = 3 << 4 };
@@ -152,6 +152,11 @@ static void emit_wide_copy(struct emitter *e, struct isa_inst copy)
 
 void emit_copy(struct emitter *e, struct isa_inst copy)
 {
+    /* A raw move of floats keeps every bit too, and may take either pipe. */
+    bool is_raw =
+        copy.opcode == ISA_MOV && copy.dst.type == ISA_UD && copy.src[0].type == ISA_UD && copy.src[0].file == ISA_GRF;
+    if (is_raw && (e->traits & ISA_HAS_ONE_INTEGER_PIPE) && copy.src[0].stride <= 1)
+        copy.dst.type = copy.src[0].type = ISA_F;
     (isa_size(copy.dst) == 8 ? emit_wide_copy : emit)(e, copy);
 }
 
@@ -211,12 +216,32 @@ static void emit_pack(struct emitter *e, const struct ir_inst *inst)
     }
 }
 
+static struct isa_operand word_of(struct isa_operand x, unsigned half)
+{
+    return x.file == ISA_IMMEDIATE ? isa_immediate(ISA_UW, (uint16_t)(x.bits >> 16 * half))
+                                   : isa_subscript(x, ISA_UW, 2 * half);
+}
+
+/* Of the product with the upper word, only the low word counts, and only towards the result's upper word. */
+static void emit_multiply_by_words(struct emitter *e, struct isa_operand dst, struct isa_operand a,
+                                   struct isa_operand b)
+{
+    struct isa_operand upper = emit_temporary(e, e->first_lane / 8, ISA_D, 4);
+    emit(e, binary(ISA_MUL, upper, a, word_of(b, 1)));
+    emit(e, binary(ISA_MUL, dst, a, word_of(b, 0)));
+    emit(e, binary(ISA_ADD, word_of(dst, 1), word_of(dst, 1), word_of(upper, 0)));
+}
+
 /* A product with a word is twice as fast, and the only kind that some parts have. The word must come second. */
 static void emit_multiply(struct emitter *e, const struct ir_inst *inst)
 {
     struct isa_operand a = emit_operand(e, inst->srcs[0], ISA_D), b = emit_operand(e, inst->srcs[1], ISA_D);
     if (b.file == ISA_IMMEDIATE && (b.bits <= UINT16_MAX || b.bits >= (uint32_t)INT16_MIN))
         b.type = b.bits <= UINT16_MAX ? ISA_UW : ISA_W;
+    if (isa_size(b) == 4 && !e->part->has_dword_multiply) {
+        emit_multiply_by_words(e, result(e, inst, ISA_D), a, b);
+        return;
+    }
     if (isa_size(a) < 4 && isa_size(b) == 4 && b.file != ISA_IMMEDIATE) {
         struct isa_operand word = a;
         a = b;
@@ -236,9 +261,7 @@ static void emit_multiply_high(struct emitter *e, const struct ir_inst *inst)
     for (; e->first_lane < first_lane + lanes; e->first_lane += e->lanes) {
         struct isa_operand a = source(e, inst, 0, type, true), b = source(e, inst, 1, type, true);
         struct isa_operand dst = result(e, inst, type);
-        struct isa_operand word =
-            b.file == ISA_IMMEDIATE ? isa_immediate(ISA_UW, b.bits & UINT16_MAX) : isa_subscript(b, ISA_UW, 0);
-        struct isa_inst low = binary(ISA_MUL, isa_arf(ISA_ACCUMULATOR, type), a, word),
+        struct isa_inst low = binary(ISA_MUL, isa_arf(ISA_ACCUMULATOR, type), a, word_of(b, 0)),
                         high = binary(ISA_MACH, dst, a, b);
         high.writes_accumulator = true;
         emit_unmasked(e, e->lanes, low);

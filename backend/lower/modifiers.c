@@ -204,31 +204,19 @@ static bool fits_word(const struct selector *s, struct ir_operand x)
            (move && s->zeros[x.value] >> 16 == UINT16_MAX);
 }
 
-/* A dword times a word runs at full rate, and is all that some parts have. */
+/* A dword times a word runs at full rate, and on some parts takes one instruction instead of three. */
 static void select_product(const struct selector *s, struct ir_inst *inst)
 {
     if (fits_word(s, inst->srcs[0]) && !fits_word(s, inst->srcs[1]) && !ir_is_immediate(inst->srcs[1]))
         swap_sources(inst);
     if (ir_is_immediate(inst->srcs[0]) && !fits_word(s, inst->srcs[1]))
         swap_sources(inst);
+    struct ir_operand *y = &inst->srcs[1];
+    bool is_small = definition_of(s, *y) && s->zeros[y->value] >> 16 == UINT16_MAX;
     read_through_move(s, inst, 0);
     read_through_move(s, inst, 1);
-    struct ir_operand x = inst->srcs[0], y = inst->srcs[1];
-    if (is_word(y.part) || (ir_is_immediate(y) && fits_word(s, y)))
-        return;
-    if (definition_of(s, y) && s->zeros[y.value] >> 16 == UINT16_MAX && !y.part) {
-        inst->srcs[1].part = IR_U16;
-        return;
-    }
-    if (s->part->has_dword_multiply)
-        return;
-
-    struct ir_builder b = ir_before(inst);
-    bool is_constant = ir_is_immediate(y);
-    struct ir_operand low =
-        ir_binary(&b, IR_IMUL, x, is_constant ? ir_imm32(y.bits & UINT16_MAX) : with_part(y, IR_U16));
-    struct ir_operand high = ir_binary(&b, IR_IMUL, x, is_constant ? ir_imm32(y.bits >> 16) : with_part(y, IR_U16 + 1));
-    ir_rewrite(inst, IR_IADD, (struct ir_operand[]){low, ir_binary_imm(&b, IR_SHL, high, 16)}, 2);
+    if (is_small && !y->part)
+        y->part = IR_U16;
 }
 
 /* Lets the instruction that computes the source write the result. */

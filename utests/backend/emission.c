@@ -138,18 +138,25 @@ TEST(emission_applies_each_parts_errata)
     CHECK_OPCODES("skl", 16, power, "math nop not");
     CHECK_OPCODES("icl", 16, power, "math not");
     CHECK_OPCODES("bdw", 16, high, "mul8 mach8 mul8 mach8");
-    CHECK_OPCODES("hsw", 16, high, "mul8 mach8 mul8 mach8 mov8");
+    CHECK_OPCODES("ivb", 16, high, "mul8 mach8 mul8 mach8 mov8");
     CHECK_OPCODES("bdw", 16, "%1@1 = f2s %0@0; return", "mov");
     CHECK_OPCODES("chv", 16, "%1@1 = f2s %0@0; return", "or mov and");
     CHECK_OPCODES("skl", 8, "%1:64@1 = f2f %0@0; return", "or mov");
     CHECK_OPCODES("bxt", 8, "%1:64@1 = f2f %0@0; return", "or mov mov");
 }
 
+TEST(emission_of_a_product_of_dwords)
+{
+    CHECK_OPCODES("skl", 16, "%0@0 = imul %0@0, %2@2; return", "mul");
+    CHECK_OPCODES("icl", 16, "%0@0 = imul %0@0, %2@2; return", "mul mul add");
+    CHECK_OPCODES("icl", 16, "%0@0 = imul %0@0, -5; return", "mul");
+}
+
 TEST(emission_of_spills)
 {
     const char *text = "spill %0@0 [index=64]; %1@1 = fill [index=64]; return";
     CHECK_OPCODES("skl", 16, text, "sends send");
-    CHECK_OPCODES("bdw", 16, text, "mov mov8 send send");
+    CHECK_OPCODES("bdw", 16, text, "mov8 mov send send");
 }
 
 TEST(emission_of_fences)
