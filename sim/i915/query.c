@@ -143,8 +143,12 @@ static int describe_engines(void *answer)
     return sizeof *info + sizeof info->engines[0];
 }
 
+/* Once this is answered, Intel's driver uses cached mappings without snooping or domains, which is wrong without a
+ * shared cache. So those parts refuse it, as Linux did before 5.14, and that driver keeps to userptr. */
 static int describe_memory(void *answer)
 {
+    if (!options.part.has_llc)
+        return -EINVAL;
     struct drm_i915_query_memory_regions *info = answer;
     info->num_regions = 1;
     info->regions[0].region.memory_class = I915_MEMORY_CLASS_SYSTEM;
