@@ -140,7 +140,7 @@ TEST(c_doubles_are_refused_where_they_are_not_advertised)
     CHECK_CONTAINS(failed_build_log("kernel void k(global double *p) { *p += 1; }", NULL), "double");
 }
 
-TEST(c_limits_are_named)
+TEST(compiler_limits_are_named)
 {
     const char *cases[][2] = {
         {"kernel void k(global int *p) { int a[1 << 22]; a[p[0]] = 1; p[1] = a[p[2]]; }", "private variables"},
