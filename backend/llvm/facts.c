@@ -112,3 +112,34 @@ void apply_required_sizes(struct frontend *frontend)
             replace_size_calls(kernel, LLVMGetNamedFunction(frontend->module, "_Z14get_local_sizej"));
     }
 }
+
+static LLVMValueRef alias_tag(struct frontend *frontend, LLVMMetadataRef root, const char *name)
+{
+    LLVMContextRef context = frontend->context;
+    LLVMMetadataRef zero = LLVMValueAsMetadata(LLVMConstNull(LLVMInt64TypeInContext(context)));
+    LLVMMetadataRef fields[] = {LLVMMDStringInContext2(context, name, strlen(name)), root, zero};
+    LLVMMetadataRef type = LLVMMDNodeInContext2(context, fields, 3);
+    return LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, (LLVMMetadataRef[]){type, type, zero}, 3));
+}
+
+/* Without a target LLVM thinks that address spaces may overlap, so each becomes a type for its type-based analysis. */
+void separate_address_spaces(struct frontend *frontend, LLVMValueRef function)
+{
+    static const char *const names[SPACE_GENERIC] = {"private", "global", "constant", "local"};
+    LLVMMetadataRef name = LLVMMDStringInContext2(frontend->context, "spaces", strlen("spaces"));
+    LLVMMetadataRef root = LLVMMDNodeInContext2(frontend->context, &name, 1);
+    LLVMValueRef tags[SPACE_GENERIC];
+    for (unsigned i = 0; i < SPACE_GENERIC; i++)
+        tags[i] = alias_tag(frontend, root, names[i]);
+
+    unsigned kind = LLVMGetMDKindIDInContext(frontend->context, "tbaa", strlen("tbaa"));
+    llvm_for_each_block(block, function)
+        llvm_for_each_inst(inst, block) {
+            LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+            if (opcode != LLVMLoad && opcode != LLVMStore)
+                continue;
+            enum address_space space = space_of(LLVMGetOperand(inst, opcode == LLVMStore));
+            if (space < SPACE_GENERIC)
+                LLVMSetMetadata(inst, kind, tags[space]);
+        }
+}

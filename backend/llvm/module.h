@@ -94,6 +94,7 @@ bool plan_inlining(struct frontend *frontend, enum inlining_round round);
 /* facts.c: tells LLVM what holds on a GPU, and takes back what does not. */
 void correct_attributes(struct frontend *frontend);
 void apply_required_sizes(struct frontend *frontend);
+void separate_address_spaces(struct frontend *frontend, LLVMValueRef function);
 
 /* data.c: the offset of a global or constant variable in its segment, which gains it if it lacks it. */
 uint32_t place_variable(struct frontend *frontend, LLVMValueRef variable);

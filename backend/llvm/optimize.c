@@ -119,6 +119,8 @@ static void simplify(struct frontend *frontend, struct selection *functions)
 {
     run_on(frontend, functions, SIMPLIFY);
     struct selection loops = narrow(frontend, functions, may_have_loop);
+    for (uint32_t i = 0; i < loops.list.count; i++)
+        separate_address_spaces(frontend, loops.list.items[i].function);
     run_on(frontend, &loops, OPTIMIZE_LOOPS);
     struct selection changed = narrow(frontend, &loops, has_changed);
     run_on(frontend, &changed, SIMPLIFY_UNROLLED);
