@@ -245,6 +245,7 @@ struct ir_partition {
     uint8_t emitter_registers; /* the last ones, for staging messages and for branching; set before allocation */
     uint8_t first_register[IR_FILE_COUNT];
     uint16_t capacity[IR_FILE_COUNT]; /* slots, or for the uniform file dwords */
+    uint8_t shifted_slot; /* if not 0, lane slots from here on lie a register higher, and no run spans the gap */
 };
 
 /* One kernel with its own copy of all that it calls. Kernels share nothing, so each can have its own thread. */
@@ -357,6 +358,15 @@ static inline enum ir_file ir_lane_file(enum ir_size size)
 static inline unsigned ir_properties(const struct ir_inst *inst)
 {
     return ir_ops[inst->op == IR_SEND ? inst->send.origin : inst->op].properties;
+}
+
+/* The first register of a per-lane slot; `half` is 1 for lanes 16-31. */
+static inline unsigned ir_slot_register(const struct ir_kernel *kernel, enum ir_file file, unsigned slot, unsigned half)
+{
+    const struct ir_partition *partition = &kernel->partition;
+    unsigned size = (kernel->record.width == 8 ? 1 : 2) * (file == IR_FILE_WIDE ? 2 : 1);
+    unsigned gaps = file == IR_FILE_LANE && partition->shifted_slot ? half + (slot >= partition->shifted_slot) : 0;
+    return partition->first_register[file] + (half * partition->capacity[file] + slot) * size + gaps;
 }
 
 static inline bool ir_loop_contains(const struct ir_loop *loop, const struct ir_block *block)

@@ -73,6 +73,13 @@ static inline void ir_pressure_raise(struct ir_pressure *pressure, struct ir_pre
         pressure->of[kind] = other.of[kind] > pressure->of[kind] ? other.of[kind] : pressure->of[kind];
 }
 
+/* A guess at how often a block runs. */
+static inline uint32_t ir_block_weight(const struct ir_block *block)
+{
+    unsigned depth = block->loop ? block->loop->depth : 0;
+    return 1u << 3 * (depth < 6 ? depth : 6);
+}
+
 enum { IR_REGISTER_COUNT = 128, IR_REGISTER_DWORDS = 8 };
 
 static inline int ir_pressure_registers(struct ir_pressure pressure, unsigned width)

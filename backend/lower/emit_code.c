@@ -9,12 +9,10 @@ static unsigned value_byte(const struct emitter *e, struct ir_operand operand, u
     const struct ir_partition *partition = &e->kernel->partition;
     if (operand.kind == IR_PAYLOAD)
         return operand.reg + e->first_lane * lane_size;
-    unsigned start = partition->first_register[operand.file] * ISA_REGISTER_SIZE;
     if (ir_is_uniform(operand))
-        return start + 4 * operand.reg;
-    unsigned bank_lanes = e->width < BANK_LANES ? e->width : BANK_LANES;
-    unsigned slot = e->first_lane / BANK_LANES * partition->capacity[operand.file] + operand.reg;
-    return start + (slot * bank_lanes + e->first_lane % BANK_LANES) * lane_size;
+        return partition->first_register[IR_FILE_UNIFORM] * ISA_REGISTER_SIZE + 4 * operand.reg;
+    unsigned reg = ir_slot_register(e->kernel, operand.file, operand.reg, e->first_lane / BANK_LANES);
+    return reg * ISA_REGISTER_SIZE + e->first_lane % BANK_LANES * lane_size;
 }
 
 static enum isa_type part_type(enum ir_part part, enum isa_type whole, unsigned *offset)

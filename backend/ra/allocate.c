@@ -3,8 +3,8 @@
  * The uniform file goes first, since it is small and what it leaves is then known exactly. Callees go before their
  * callers, which see them as the slots and the scratch that they overwrite. */
 #include "ir/analysis.h"
+#include "ra/banks.h"
 #include "ra/ra.h"
-#include "ra/steps.h"
 
 enum {
     UNIFORM_SHARE = 12, /* registers that uniform values may have although per-lane ones spill */
@@ -106,8 +106,23 @@ static void divide_lane_files(struct ir_kernel *kernel, struct ir_pressure deman
     }
     partition->capacity[IR_FILE_LANE] = lane;
     partition->capacity[IR_FILE_WIDE] = wide;
-    partition->first_register[IR_FILE_LANE] = partition->payload_registers + uniform_registers;
-    partition->first_register[IR_FILE_WIDE] = partition->first_register[IR_FILE_LANE] + lane * slot_registers;
+    partition->first_register[IR_FILE_WIDE] = partition->payload_registers + uniform_registers;
+    partition->first_register[IR_FILE_LANE] = partition->first_register[IR_FILE_WIDE] + 2 * wide * slot_registers;
+}
+
+/* Slots of two registers all start in even banks, or all in odd ones. One unused register gives the file both. */
+static void leave_gap(struct ir_kernel *kernel, struct ir_pressure demand, struct ir_pressure least)
+{
+    struct ir_partition *partition = &kernel->partition;
+    int width = kernel->record.width, slots = partition->capacity[IR_FILE_LANE];
+    int end = partition->first_register[IR_FILE_LANE] + slots * width / IR_REGISTER_DWORDS;
+    if (end + width / 16 > IR_REGISTER_COUNT - partition->emitter_registers && --slots < demand.of[IR_FILE_LANE])
+        return;
+    int shifted = larger(slots / 2, least.of[IR_FILE_LANE]);
+    if (width > 8 && shifted < slots && ra_has_rivals(kernel)) {
+        partition->capacity[IR_FILE_LANE] = slots;
+        partition->shifted_slot = shifted;
+    }
 }
 
 /* Returns where the function's scratch ends. It starts after that of its callees. */
@@ -166,6 +181,7 @@ void ra_allocate(struct ir_kernel *kernel)
     end_step(kernel);
     allocate_uniforms(kernel, demand, least);
     divide_lane_files(kernel, demand, least);
+    leave_gap(kernel, demand, least);
 
     struct ir_pressure *clobbers = ARENA_NEW(kernel->arena, struct ir_pressure, kernel->functions.count);
     uint32_t *scratch_ends = ARENA_NEW(kernel->arena, uint32_t, kernel->functions.count);

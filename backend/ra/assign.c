@@ -3,7 +3,7 @@
  * The spiller has left no more live values than slots, so a definition always finds one that is free. Bookings only say
  * which would be best: where one cannot be kept, a payload is put together by moves, and edges move values to where
  * their targets expect them. Moves obey the mask, so an edge moves only the lanes that take it. */
-#include "ra/variables.h"
+#include "ra/banks.h"
 
 #include "ir/analysis.h"
 
@@ -21,6 +21,8 @@ struct layout {
 
 struct assigner {
     struct ra_variables variables;
+    struct ra_rivals rivals;
+    const struct ir_kernel *kernel;
     unsigned file, limit;
     struct layout layout;
     struct layout *entries, *exits; /* by block */
@@ -90,17 +92,25 @@ static unsigned count_misfits(struct assigner *a, struct ra_variable *first, uns
 /* Chains fill the file from the top, and long lives from the bottom. `starter`, if any, needs its slot now. */
 static void book_chain(struct assigner *a, struct ra_variable *first, const struct ra_variable *starter)
 {
-    int units = (int)ra_chain_units(first), best = RA_NO_SLOT;
-    int offset = starter ? units - (int)ra_chain_units(starter) : 0;
-    unsigned fewest = starter ? UINT32_MAX : 1;
-    for (struct ra_variable *member = first; member; member = member->right)
+    struct ra_bank_costs banks[RA_LONGEST_CHAIN];
+    int units = 0, best = RA_NO_SLOT;
+    for (struct ra_variable *member = first; member; member = member->right) {
         ra_book(&a->variables, member, RA_NO_SLOT);
-    for (int slot = (int)a->limit - units; slot >= 0 && fewest; slot--) {
-        if (starter && !is_free(a, slot + offset))
+        banks[units++] = ra_weigh_banks(&a->rivals, member);
+    }
+    int offset = starter ? units - (int)ra_chain_units(starter) : 0;
+    unsigned fewest = starter ? RA_LONGEST_CHAIN : 0;
+    uint32_t cheapest = UINT32_MAX;
+    for (int slot = (int)a->limit - units; slot >= 0 && (fewest || cheapest); slot--) {
+        if ((starter && !is_free(a, slot + offset)) ||
+            ra_spans_gap(a->kernel, a->file, (unsigned)slot, (unsigned)units))
             continue;
-        unsigned misfits = count_misfits(a, first, (unsigned)slot, fewest);
-        if (misfits < fewest)
-            fewest = misfits, best = slot;
+        uint32_t cost = 0;
+        for (int i = 0; i < units; i++)
+            cost += ra_bank_cost(a->kernel, &banks[i], (unsigned)(slot + i));
+        unsigned enough = fewest + (cost < cheapest), misfits = count_misfits(a, first, (unsigned)slot, enough);
+        if (misfits < enough)
+            fewest = misfits, cheapest = cost, best = slot;
     }
     for (struct ra_variable *member = first; member && best != RA_NO_SLOT; member = member->right)
         ra_book(&a->variables, member, best++);
@@ -130,21 +140,23 @@ static void start_chain(struct assigner *a, struct ra_variable *variable)
         book_chain(a, first, variable);
 }
 
-/* The free slot, searching from `start`, that suits the variable for longest. */
+/* The free slot, searching from `start`, that suits the variable for longest; of equals, one in a good bank. */
 static unsigned best_free_slot(struct assigner *a, struct ra_variable *variable, unsigned start)
 {
+    struct ra_bank_costs banks = ra_weigh_banks(&a->rivals, variable);
     int best = RA_NO_SLOT;
-    uint32_t longest = 0;
-    for (unsigned i = 0; i < a->limit && longest != RA_NEVER; i++) {
+    uint32_t longest = 0, cheapest = UINT32_MAX;
+    for (unsigned i = 0; i < a->limit && (longest != RA_NEVER || cheapest); i++) {
         unsigned slot = (start + i) % a->limit;
-        if (!is_free(a, (int)slot))
+        uint32_t cost = is_free(a, (int)slot) ? ra_bank_cost(a->kernel, &banks, slot) : UINT32_MAX;
+        if (cost == UINT32_MAX || (longest == RA_NEVER && cost >= cheapest))
             continue;
         uint32_t until = slot < variable->lowest_slot ? 0 : ra_free_until(&a->variables, variable, slot);
-        if (best == RA_NO_SLOT || until > longest)
-            longest = until, best = (int)slot;
+        if (until > longest || (until == longest && cost < cheapest))
+            longest = until, cheapest = cost, best = (int)slot;
     }
     if (best == RA_NO_SLOT)
-        ir_fail(a->variables.function->kernel, "internal error: no register is free after spilling");
+        ir_fail(a->kernel, "internal error: no register is free after spilling");
     return (unsigned)best;
 }
 
@@ -233,6 +245,8 @@ static int cheapest_base(struct assigner *a, const struct repair *r, struct ra_r
     unsigned least = UINT32_MAX, bases = a->limit - run.count + 1;
     for (unsigned i = 0; i < bases && least; i++) {
         unsigned base = ((unsigned)(likely > 0 ? likely : 0) + i) % bases;
+        if (ra_spans_gap(a->kernel, a->file, base, run.count))
+            continue;
         unsigned cost = (are_results ? results_cost : payload_cost)(a, r, run, base);
         if (cost < least)
             least = cost, best = (int)base;
@@ -292,7 +306,7 @@ static unsigned find_refuge(struct assigner *a, const struct repair *r, uint32_t
             longest = until, best = slot;
     }
     if (best == a->limit)
-        ir_fail(a->variables.function->kernel, "internal error: no register is free around a message or a call");
+        ir_fail(a->kernel, "internal error: no register is free around a message or a call");
     rebook(a, variable, best);
     return best;
 }
@@ -546,6 +560,8 @@ static void book_conventions(struct assigner *a, const struct ir_block *block)
 void ra_assign_lanes(struct ir_function *function, enum ir_file file, unsigned limit)
 {
     struct assigner a = {.variables = ra_find_variables(function, file), .file = file, .limit = limit};
+    a.kernel = function->kernel;
+    a.rivals = ra_find_rivals(&a.variables);
     struct arena *arena = a.variables.arena;
     a.entries = ARENA_NEW(arena, struct layout, function->blocks.count);
     a.exits = ARENA_NEW(arena, struct layout, function->blocks.count);

@@ -46,6 +46,8 @@ static void check_run(const struct checker *c, const struct ir_inst *inst, struc
 {
     if (run.count && ir_is_uniform(run.operands[0]) && run.operands[0].reg % IR_REGISTER_DWORDS)
         fail(c, inst, "does not start a register", run.operands[0].value);
+    if (run.count && ra_spans_gap(c->function->kernel, run.operands[0].file, run.operands[0].reg, run.count))
+        fail(c, inst, "starts a run that spans the gap", run.operands[0].value);
     for (unsigned i = 1; i < run.count; i++) {
         struct ir_operand last = run.operands[i - 1];
         if (run.operands[i].file != last.file || run.operands[i].reg != last.reg + ir_units(last))

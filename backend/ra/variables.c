@@ -5,9 +5,6 @@
  * predecessor. */
 #include "ra/variables.h"
 
-/* Longer chains of per-lane variables seldom find room, and no payload needs one. */
-enum { LONGEST_CHAIN = 12 };
-
 static bool is_uniform_file(const struct ra_variables *v)
 {
     return v->file % RA_SCRATCH == IR_FILE_UNIFORM;
@@ -60,8 +57,7 @@ typedef ARRAY(struct call_site) call_list;
 
 static uint32_t find_block_ranges(struct ra_variables *v, struct ir_block *block, uint32_t start, call_list *calls)
 {
-    unsigned depth = ra_loop_depth(block);
-    float weight = (float)(1u << 3 * (depth < 8 ? depth : 8));
+    float weight = (float)ir_block_weight(block);
     uint32_t entry = is_uniform_file(v) ? parked_since(block, start) : start, position = start;
 
     ir_for_each_value(value, v->liveness.in[block->index])
@@ -208,7 +204,7 @@ static void try_merge(struct ra_variables *v, struct ra_variable *a, struct ra_v
         unsigned lead_a = ra_chain_units(ra_chain_start(a)) - ra_chain_units(a);
         unsigned lead_b = ra_chain_units(ra_chain_start(b)) - ra_chain_units(b);
         unsigned tail = ra_chain_units(a) > ra_chain_units(b) ? ra_chain_units(a) : ra_chain_units(b);
-        if (is_uniform_file(v) || lead_a + lead_b + tail > LONGEST_CHAIN)
+        if (is_uniform_file(v) || lead_a + lead_b + tail > RA_LONGEST_CHAIN)
             return;
     }
     for (struct ra_variable *x = a, *y = b; x && y; x = x->right, y = y->right)
@@ -228,7 +224,8 @@ static void try_chain(struct ra_variables *v, struct ra_variable *left, struct r
     } else if (right->left) {
         try_merge(v, left, right->left);
     } else if (ra_chain_start(left) != right &&
-               (is_uniform_file(v) || ra_chain_units(ra_chain_start(left)) + ra_chain_units(right) <= LONGEST_CHAIN)) {
+               (is_uniform_file(v) ||
+                ra_chain_units(ra_chain_start(left)) + ra_chain_units(right) <= RA_LONGEST_CHAIN)) {
         left->right = right;
         right->left = left;
     }

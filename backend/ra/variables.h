@@ -12,6 +12,9 @@ struct ra_range {
 
 #define RA_NEVER UINT32_MAX
 
+/* Longer chains of per-lane variables seldom find room, and no payload needs one. */
+enum { RA_LONGEST_CHAIN = 12 };
+
 struct ra_variable {
     ARRAY(struct ra_range) ranges;
     struct ra_variable *merged_into;

@@ -4,9 +4,11 @@
 #include "ra/steps.h"
 
 enum {
-    EMITTER_REGISTERS = 4, /* a guess, as the true number depends on the width */
+    EMITTER_REGISTERS = 6, /* a guess, as the true number depends on the width */
     ROOM_FOR_LOADS = 3,    /* slots that width 32 must leave for the scheduler */
 };
+
+enum { THREAD_OVERHEAD = 10, SEND_OVERHEAD = 6, BRANCH_OVERHEAD = 2, MATH_WORK = 2, ARITHMETIC_MARGIN = 3 };
 
 struct ir_pressure ra_measure_demand(const struct ir_kernel *kernel)
 {
@@ -30,14 +32,28 @@ static bool fits(const struct ir_kernel *kernel, struct ir_pressure demand, unsi
     return payload + ir_pressure_registers(demand, width) + EMITTER_REGISTERS <= IR_REGISTER_COUNT;
 }
 
-/* A thread stays in such a loop for its slowest lane, so the wider it is, the more lanes idle. */
-static bool has_divergent_loop(const struct ir_kernel *kernel)
+/* What a thread pays once whatever its width, or waits for, counted in instructions of sixteen lanes. */
+static unsigned overhead_of(const struct ir_inst *inst)
 {
-    ir_for_each_function(function, kernel)
-        for (uint32_t i = 0; i < function->loops.count; i++)
-            if (function->loops.items[i]->is_divergent)
-                return true;
-    return false;
+    return inst->op == IR_SEND ? SEND_OVERHEAD : inst->op == IR_BRANCH ? BRANCH_OVERHEAD : inst->is_scalar;
+}
+
+/* Width 32 halves the overheads. Where arithmetic outweighs them it gains nothing, and it loses by ending a launch in
+ * coarser steps, and by idle lanes in loops that they leave in different trips. */
+static bool is_bound_by_arithmetic(const struct ir_kernel *kernel)
+{
+    uint64_t work = 0, overhead = THREAD_OVERHEAD;
+    const struct ir_function *body = ARRAY_LAST(kernel->functions);
+    ir_for_each_block(block, body) {
+        ir_for_each_inst(inst, block) {
+            uint64_t weight = ir_block_weight(block);
+            if (overhead_of(inst) && !(block->loop && block->loop->is_divergent && inst->op != IR_SEND))
+                overhead += weight * overhead_of(inst);
+            else if (inst->op != IR_PHI && inst->op != IR_JUMP)
+                work += weight * (ir_properties(inst) & IR_MATH ? MATH_WORK : 1);
+        }
+    }
+    return work > ARITHMETIC_MARGIN * overhead;
 }
 
 static unsigned widest_useful(const struct ir_kernel *kernel)
@@ -63,7 +79,7 @@ unsigned ra_choose_width(const struct ir_kernel *kernel)
 
     struct ir_pressure demand = ra_measure_demand(kernel);
     unsigned widest = widest_useful(kernel);
-    if (widest >= 32 && fits(kernel, demand, 32, ROOM_FOR_LOADS) && !has_divergent_loop(kernel))
+    if (widest >= 32 && fits(kernel, demand, 32, ROOM_FOR_LOADS) && !is_bound_by_arithmetic(kernel))
         return 32;
     return widest >= 16 && fits(kernel, demand, 16, 0) ? 16 : 8;
 }

@@ -113,6 +113,22 @@ TEST(allocation_keeps_values_clear_of_a_callee)
     CHECK_EQ(count(kernel, IR_MOV, 0) + count(kernel, IR_SPILL, 0), 0);
 }
 
+TEST(allocation_puts_factors_in_different_banks)
+{
+    for (unsigned width = 8; width <= 32; width *= 2) {
+        struct ir_kernel *kernel = parse_kernel("skl", "%0 = lane_id; %1, %2 = send %0 [load first=1];"
+                                                       "%3, %4 = send %0 [load first=1]; %5 = fmad %1, %3, %0;"
+                                                       "%6 = fmad %2, %4, %5; %7 = fmad %6, %5, %0;"
+                                                       "send %7 [store first=1]; return");
+        ra_allocate(prepare(kernel, width, 120));
+        ir_for_each_inst(inst, kernel->functions.items[0]->blocks.items[0])
+            for (unsigned half = 0; inst->op == IR_FMAD && half < (width + 15) / 16; half++)
+                CHECK((ir_slot_register(kernel, IR_FILE_LANE, inst->srcs[0].reg, half) ^
+                       ir_slot_register(kernel, IR_FILE_LANE, inst->srcs[1].reg, half)) &
+                      0x41);
+    }
+}
+
 static const char *complaint_about(const char *text)
 {
     static struct arena arena;

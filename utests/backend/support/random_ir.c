@@ -110,6 +110,7 @@ static void emit_operation(struct generator *g)
         if (g->function->index && !below(3))
             emit_call(g);
         break;
+    case 7: *result = emit(g, IR_FMAD, size, 1, 3, is_odd)->defs[0]; break;
     default:
         inst = emit(g, size == IR_64 && below(2) ? IR_PACK : IR_XOR, size, 1, 2, is_odd);
         inst->early_clobber = !below(8);
