@@ -25,7 +25,7 @@ endfunction()
 # One part of each generation and one Atom part; the others only in a full run.
 set(ci_parts ivb hsw bdw skl icl bxt)
 foreach(part ${ci_parts} byt chv kbl glk cfl ehl)
-  add_driver_test(utests-${part} ${part} $<TARGET_FILE:utests> api_)
+  add_driver_test(utests-${part} ${part} $<TARGET_FILE:utests>)
   if(NOT part IN_LIST ci_parts)
     set_tests_properties(utests-${part} PROPERTIES LABELS full)
   endif()
