@@ -13,6 +13,9 @@
 
 enum { MAX_LANES = 16 };
 
+typedef uint32_t eight_dwords __attribute__((vector_size(32)));
+typedef uint64_t four_quadwords __attribute__((vector_size(32)));
+
 /* What a message's addresses count from. */
 struct target {
     struct units *units;
@@ -306,7 +309,66 @@ static void serve_block(struct units *units, const struct request *request)
             transfer(&target, offset + 4 * i, 4, data + i, message->writes);
 }
 
-void serve_buffer(struct units *units, const struct request *request)
+/* Eight lanes of dwords that are all in bounds. */
+INLINE void transfer_eight(uint8_t *host, const uint32_t offsets[8], uint32_t lanes, bool consecutive, uint32_t *row,
+                           bool writes)
+{
+    if (lanes == 0xFF && consecutive) {
+        memcpy(writes ? host + offsets[0] : (void *)row, writes ? (void *)row : host + offsets[0], 32);
+    } else if (lanes == 0xFF && !writes) {
+        /* One wide store lets the next instruction's load be forwarded. */
+        eight_dwords gathered;
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < 8; lane++)
+            gathered[lane] = *(const uint32_t *)(host + offsets[lane]);
+        memcpy(row, &gathered, sizeof gathered);
+    } else {
+        for_each_bit(lane, lanes)
+            memcpy(writes ? host + offsets[lane] : (void *)&row[lane],
+                   writes ? (void *)&row[lane] : host + offsets[lane], 4);
+    }
+}
+
+INLINE bool any(const eight_dwords *vector)
+{
+    four_quadwords quadwords = (four_quadwords)*vector;
+    return quadwords[0] | quadwords[1] | quadwords[2] | quadwords[3];
+}
+
+/* The commonest message, without the general path's work for each lane. Returns false, perhaps after doing some lanes,
+ * if that path is needed. */
+INLINE bool serve_untyped_quickly(struct units *units, const struct request *request, bool writes)
+{
+    const struct message *message = request->message;
+    bool is_local = message->surface == SURFACE_LOCAL;
+    const struct surface *surface =
+        message->surface < SURFACE_TABLE_END ? units->surfaces->entries[message->surface] : NULL;
+    uint8_t *host = is_local ? units->local : !surface ? NULL : writes ? surface->writable : surface->readable;
+    uint64_t size = is_local ? units->bindings->local_size : surface ? surface->size : 0;
+    unsigned reach = 4 * (32 - __builtin_clz(message->components));
+    if (!host || size < reach)
+        return false;
+
+    const eight_dwords numbers = {0, 1, 2, 3, 4, 5, 6, 7};
+    for (unsigned first = 0; first < message->lanes; first += 8) {
+        uint32_t lanes = request->lanes >> first & 0xFF;
+        eight_dwords offsets;
+        memcpy(&offsets, request->body + first, sizeof offsets);
+        offsets &= is_local ? MAX_LOCAL_SIZE - 4 : ~3U;
+        eight_dwords outside = (eight_dwords)(offsets > (uint32_t)MIN(size - reach, UINT32_MAX)) & lanes >> numbers & 1;
+        eight_dwords gaps = offsets - offsets[0] - numbers * 4;
+        if (any(&outside))
+            return false;
+        uint32_t *row = (writes ? (uint32_t *)request->body + message->lanes : request->reply) + first;
+        for_each_bit(component, message->components) {
+            transfer_eight(host + 4 * component, (const uint32_t *)&offsets, lanes, !any(&gaps), row, writes);
+            row += message->lanes;
+        }
+    }
+    return true;
+}
+
+static __attribute__((noinline)) void serve_generally(struct units *units, const struct request *request)
 {
     const struct message *message = request->message;
     if (message->kind == MESSAGE_ATOMIC)
@@ -317,4 +379,13 @@ void serve_buffer(struct units *units, const struct request *request)
         serve_lanes(units, request, true);
     else
         serve_lanes(units, request, false);
+}
+
+void serve_buffer(struct units *units, const struct request *request)
+{
+    const struct message *message = request->message;
+    bool is_plain = message->kind == MESSAGE_UNTYPED && !message->has_header && !units->observed;
+    if (!is_plain ||
+        !(message->writes ? serve_untyped_quickly(units, request, true) : serve_untyped_quickly(units, request, false)))
+        serve_generally(units, request);
 }
