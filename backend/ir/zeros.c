@@ -76,8 +76,12 @@ uint32_t ir_result_zeros(const uint32_t *zeros, const struct ir_inst *inst)
     case IR_ISUB: return zeros_below(trailing(a & b));
     case IR_IMUL: return zeros_above(largest_a * largest_b) | zeros_below(trailing(a) + trailing(b));
     case IR_UMUL_HIGH: return zeros_above(largest_a * largest_b >> 32);
-    case IR_UDIV: return zeros_above(largest_a);
-    case IR_UREM: return zeros_above(largest_a) | zeros_above(largest_b);
+    case IR_UDIV:
+    case IR_UREM:
+        /* Programs may divide by zero, which sets every bit. */
+        if (!ir_is_immediate(inst->srcs[1]) || !largest_b)
+            return 0;
+        return zeros_above(largest_a) | (inst->op == IR_UREM ? zeros_above(largest_b) : 0);
     case IR_SHL:
     case IR_LSHR:
     case IR_ASHR: return shift_zeros(inst, a);

@@ -192,7 +192,7 @@ EXPECTED(votes_before, __builtin_popcount(odd_lanes(view) & below(lane)))
 EXPECTED(first_vote, odd_lanes(view) ? __builtin_ctz(odd_lanes(view)) : OPEN)
 EXPECTED(last_vote, odd_lanes(view) ? 31 - __builtin_clz(odd_lanes(view)) : OPEN)
 EXPECTED(lanes_before, below(lane))
-EXPECTED(lanes_after, below(size) & ~below(lane + 1))
+EXPECTED(lanes_after, below(width) & ~below(lane + 1))
 
 TEST(sub_group_queries_and_ballots)
 {
@@ -216,6 +216,8 @@ TEST(sub_group_queries_and_ballots)
         {"sub_group_ballot_exclusive_scan(sub_group_ballot(x & 1))", votes_before},
         {"sub_group_ballot_find_lsb(sub_group_ballot(x & 1))", first_vote},
         {"sub_group_ballot_find_msb(sub_group_ballot(x & 1))", last_vote},
+        {"sub_group_ballot_bit_count((uint4)~0u)", own_width},
+        {"sub_group_ballot_find_msb((uint4)~0u) + 1", own_width},
         {"get_sub_group_lt_mask().x", lanes_before},
         {"get_sub_group_le_mask().x - get_sub_group_eq_mask().x", lanes_before},
         {"get_sub_group_gt_mask().x", lanes_after},

@@ -135,6 +135,21 @@ TEST(integer_division_by_zero_ends)
     CHECK(results[3 * evaluation.count - 1] == evaluation.x[evaluation.count - 1]);
 }
 
+TEST(integer_division_by_zero_spoils_no_other_element)
+{
+    for (const struct type *type = types; type <= &types[USHORT]; type++) {
+        struct evaluation evaluation = {.result = type, .parameters = {type, type}, .width = 4, .count = 64};
+        prepare(&evaluation);
+        for (size_t i = 0; i < evaluation.count; i++)
+            evaluation.y[i] = i % 3;
+        number *results = evaluate(&evaluation, (const char *[]){"x / y", "x % y", NULL});
+        for (size_t i = 0; i < evaluation.count; i++) {
+            number x = evaluation.x[i], y = evaluation.y[i];
+            CHECK(y == 0 || (results[i] == truncl(x / y) && results[evaluation.count + i] == fmodl(x, y)));
+        }
+    }
+}
+
 static void widening(const struct type *type, wide x, wide y, wide z, wide *expected)
 {
     (void)z;

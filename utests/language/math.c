@@ -108,9 +108,9 @@ static number fma_of(const struct type *type, number x, number y, number z)
     X(fmax, "TT", "fmax(x, y) + 0", fmaxl(x, y) + 0, 0, 0, 0)                                    \
     X(fmin, "TT", "fmin(x, y) + 0", fminl(x, y) + 0, 0, 0, 0)                                    \
     X(fmod, "TT", "fmod(x, y)", fmodl(x, y), 0, 0, 0)                                            \
-    X(fract, "T", FIRST(T, fract(x, &second)), fract_of(type, x), 0, 0, 0)                               \
+    X(fract, "T", FIRST(T, fract(x, &second)), fract_of(type, x), 0, 0, 0)                       \
     X(fract_whole, "T", SECOND(T, fract(x, &second)), floorl(x), 0, 0, 0)                        \
-    X(frexp, "T", FIRST(int, frexp(x, &second)), frexpl(x, &(int){0}), 0, 0, 0)                          \
+    X(frexp, "T", FIRST(int, frexp(x, &second)), frexpl(x, &(int){0}), 0, 0, 0)                  \
     X(frexp_exponent, "T", SECOND(int, frexp(x, &second)), frexp_exponent(x), 0, 0, 0)           \
     X(hypot, "TT", "hypot(x, y)", hypotl(x, y), 2, 4, 4)                                         \
     X(ilogb, "T", "(R)(ilogb(x) >> 20)", (isnan(x) ? INT_MAX : ilogbl(x)) >> 20, 0, 0, 0)        \
@@ -125,17 +125,17 @@ static number fma_of(const struct type *type, number x, number y, number z)
     X(logb, "T", "logb(x)", logbl(x), 0, 0, 0)                                                   \
     X(maxmag, "TT", "maxmag(x, y) + 0", fmaxmagl(x, y) + 0, 0, 0, 0)                             \
     X(minmag, "TT", "minmag(x, y) + 0", fminmagl(x, y) + 0, 0, 0, 0)                             \
-    X(modf, "T", FIRST(T, modf(x, &second)), modfl(x, &(number){0}), 0, 0, 0)                            \
+    X(modf, "T", FIRST(T, modf(x, &second)), modfl(x, &(number){0}), 0, 0, 0)                    \
     X(modf_whole, "T", SECOND(T, modf(x, &second)), truncl(x), 0, 0, 0)                          \
     X(nextafter, "TT", "nextafter(x, y)", nextafter_of(type, x, y), 0, 0, 0)                     \
     X(pow, "TT", "pow(x, y)", powl(x, y), 4, 16, 16)                                             \
-    X(pow_of_2, "T", "pow(x, 2)", x * x, 4, 16, 16) \
-    X(pown_of_7, "T", "pown(x, 7)", powl(x, 7), 4, 16, 16) \
+    X(pow_of_2, "T", "pow(x, 2)", x *x, 4, 16, 16)                                               \
+    X(pown_of_7, "T", "pown(x, 7)", powl(x, 7), 4, 16, 16)                                       \
     X(pown, "Ti", "pown(x, y)", powl(x, y), 4, 16, 16)                                           \
     X(powr, "TT", "powr(x, y)", powr_of(x, y), 4, 16, 16)                                        \
     X(radians, "T", "radians(x)", x *M_PIl / 180, 2, 2, 2)                                       \
     X(remainder, "TT", "remainder(x, y)", remainder_of(x, y), 0, 0, 0)                           \
-    X(remquo, "TT", FIRST(int, remquo(x, y, &second)), remainder_of(x, y), 0, 0, 0)                      \
+    X(remquo, "TT", FIRST(int, remquo(x, y, &second)), remainder_of(x, y), 0, 0, 0)              \
     X(remquo_bits, "TT", SECOND(int, remquo(x, y, &second)), remquo_bits(x, y), 0, 0, 0)         \
     X(rint, "T", "rint(x)", rintl(x), 0, 0, 0)                                                   \
     X(rootn, "Ti", "rootn(x, y)", rootn_of(x, y), 4, 16, 16)                                     \
@@ -143,7 +143,7 @@ static number fma_of(const struct type *type, number x, number y, number z)
     X(rsqrt, "T", "rsqrt(x)", 1 / sqrtl(x), 1, 2, 2)                                             \
     X(sign, "T", "sign(x)", isnan(x) ? 0 : x == 0 ? x : copysignl(1, x), 0, 0, 0)                \
     X(sin, "T", "sin(x)", sinl(x), 2, 4, 4)                                                      \
-    X(sincos, "T", FIRST(T, sincos(x, &second)), sinl(x), 2, 4, 4)                                       \
+    X(sincos, "T", FIRST(T, sincos(x, &second)), sinl(x), 2, 4, 4)                               \
     X(sincos_cosine, "T", SECOND(T, sincos(x, &second)), cosl(x), 2, 4, 4)                       \
     X(sinh, "T", "sinh(x)", sinhl(x), 2, 4, 4)                                                   \
     X(sinpi, "T", "sinpi(x)", sinpi_of(x), 2, 4, 4)                                              \
@@ -202,7 +202,8 @@ static bool is_accurate(const struct type *type, const struct function *function
     prepare(&evaluation);
 
     /* Few random powers are finite, and the largest of those are the hardest. */
-    for (size_t i = samples * 3 / 4; evaluation.parameters[1] && strstr(function->expression, "pow") && i < samples; i++) {
+    for (size_t i = samples * 3 / 4; evaluation.parameters[1] && strstr(function->expression, "pow") && i < samples;
+         i++) {
         number y = (int32_t)test_random() * 0x1p-31L * type->max_exponent / log2l(fabsl(evaluation.x[i]));
         if (fabsl(y) > 0x1p-10L && fabsl(y) < highest(evaluation.parameters[1]))
             evaluation.y[i] = evaluation.parameters[1] == type ? rounded(type, y, rintl) : truncl(y);
@@ -259,6 +260,7 @@ TEST(math_special_values_are_exact)
         number expected;
     } cases[] = {
         {"cos(x)", 1},
+        {"atan2pi(x + 1, -x)", 0.5},
         {"cosh(x)", 1},
         {"cospi(x)", 1},
         {"exp(x)", 1},
@@ -289,6 +291,27 @@ TEST(math_special_values_are_exact)
     for (size_t i = 0; i < COUNT(cases); i++)
         if (results[i] != cases[i].expected)
             fail_at(&evaluation, expressions[i], 0, results[i], cases[i].expected);
+}
+
+/* Either the denormal is kept, or the function gives what it does for zero. */
+TEST(math_float_denormals_are_kept_or_flushed)
+{
+    const struct type *type = &types[FLOAT];
+    for (const struct function *function = functions; function < functions + COUNT(functions); function++) {
+        if (function->ulps[1] != 0 || strlen(function->parameters) > 2 || strchr(function->parameters, 'i'))
+            continue;
+        number x[] = {0x1.6p-127L, -0x1.6p-127L, 0x1p-149L, -0x1p-137L}, y[] = {0x1.4p-126L, 1, -1, 0x1.4p-126L},
+               z[4] = {0};
+        struct evaluation evaluation = {
+            .result = type, .parameters = {type, type}, .count = COUNT(x), .x = x, .y = y, .z = z};
+        number *results = evaluate(&evaluation, (const char *[]){function->expression, NULL});
+        for (size_t i = 0; i < COUNT(x); i++) {
+            number kept = function->reference(type, x[i], y[i], 0);
+            if (!is_within(type, results[i], kept, 0) &&
+                results[i] != rounded(type, function->reference(type, copysignl(0, x[i]), y[i], 0), rintl))
+                fail_at(&evaluation, function->expression, i, results[i], kept);
+        }
+    }
 }
 
 /* The loosest of the bounds for relaxed maths, on arguments for which all are defined. */

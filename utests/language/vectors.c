@@ -199,6 +199,8 @@ static void check_geometry(const struct type *type, unsigned width)
     for (size_t i = 0; i < evaluation.count; i++) {
         exponent = i % width ? exponent : (int)(test_random() % (2 * range)) - range;
         evaluation.x[i] = i < width ? 0 : ldexpl((int)(test_random() % 1023) - 511, exponent);
+        if (i % 7 == 6 && exponent > range / 2)
+            evaluation.x[i] = ldexpl(evaluation.x[i], -range);
         evaluation.y[i] = (int)(test_random() % 33) - 16;
         evaluation.z[i] = (int)(test_random() % 33) - 16;
     }

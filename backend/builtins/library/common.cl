@@ -13,7 +13,7 @@ HELPER double saturate(double x) { return clamped(x, 0.0, 1.0); }
     T BUILTIN radians(T x) { return x * (W)(M_PI / 180); } \
     T BUILTIN mix(T x, T y, T a) { return fused((W)y - x, (W)a, (W)x); } \
     T BUILTIN step(T edge, T x) { return x < edge ? (T)0 : (T)1; } \
-    T BUILTIN sign(T x) { return x > 0 ? (T)1 : x < 0 ? (T)-1 : x == 0 ? x : (T)0; } \
+    T BUILTIN sign(T x) { return x > 0 ? (T)1 : x < 0 ? (T)-1 : x == 0 ? with_sign((T)0, x) : (T)0; } \
     T BUILTIN smoothstep(T low, T high, T x) \
     { \
         W t = saturate(((W)x - low) / ((W)high - low)); \

@@ -30,12 +30,15 @@ FOR_FLOATS(PRODUCTS)
     { \
         T square = dot(v, v); \
         if (RARELY(is_out_of_range(v, square))) { \
-            v *= square < 1 ? up : 1 / up; \
-            if (dot(v, v) == INFINITY) \
-                v = with_sign(magnitude(v) == (V)INFINITY ? (V)1 : (V)0, v); \
-            square = dot(v, v); \
+            V scaled = v * (square < 1 ? up : 1 / up); \
+            bool has_infinity = dot(scaled, scaled) == INFINITY; \
+            if (has_infinity) \
+                scaled = with_sign(magnitude(v) == (V)INFINITY ? (V)1 : (V)0, v); \
+            T inverse = rsqrt(dot(scaled, scaled) == 0 ? 1 : dot(scaled, scaled)); \
+            /* Small elements would not survive being scaled down first. */ \
+            return square < 1 || has_infinity ? scaled * inverse : v * inverse * (1 / up); \
         } \
-        return v * rsqrt(square == 0 ? 1 : square); \
+        return v * rsqrt(__cruller_relaxed_math() && square == 0 ? 1 : square); \
     }
 
 #define OF_WIDTH(n) \

@@ -80,7 +80,7 @@ FOR_OPERATIONS(INTEL_COLLECTIVE, ushort, , )
 
 HELPER uint4 as_ballot(uint lanes) { return (uint4)(lanes, 0, 0, 0); }
 HELPER uint up_to(uint lane) { return (2u << lane) - 1; }
-HELPER uint existing(uint4 ballot) { return ballot.x & up_to(filled_lanes() - 1); }
+HELPER uint existing(uint4 ballot) { return ballot.x & up_to(WIDTH - 1); }
 
 uint4 BUILTIN sub_group_ballot(int predicate) { return as_ballot(__gen_ballot(predicate)); }
 int BUILTIN sub_group_inverse_ballot(uint4 ballot) { return ballot.x >> LANE & 1; }

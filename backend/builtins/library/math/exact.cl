@@ -26,10 +26,15 @@
             return copysign((T)0, x); \
         return fraction == 1 ? as_##T((I)(as_##I((T)1) - 1)) : fraction; \
     } \
+    HELPER I rank_of(T x) /* in the order of the numbers, denormal ones too */ \
+    { \
+        return as_##I(x) < 0 ? -as_##I(fabs(x)) : as_##I(x); \
+    } \
     T BUILTIN nextafter(T x, T toward) \
     { \
-        I next = x == 0 ? as_##I(copysign((T)0, toward)) + 1 : as_##I(x) + ((x < toward) == (x > 0) ? 1 : -1); \
-        return x != x || toward != toward ? x + toward : x == toward ? toward : as_##T(next); \
+        I from = rank_of(x), to = rank_of(toward); \
+        I next = !from ? as_##I(copysign((T)0, toward)) + 1 : as_##I(x) + ((from < to) == (from > 0) ? 1 : -1); \
+        return x != x || toward != toward ? x + toward : from == to ? toward : as_##T(next); \
     }
 
 /* Those of doubles are in double.cl. */

@@ -8,15 +8,15 @@
         int found; \
         T mantissa = mantissa_of(x, &found); \
         *exponent = is_ordinary(x) ? found : 0; \
-        return is_ordinary(x) ? mantissa : x; \
+        return is_ordinary(x) ? mantissa : is_zero(x) ? with_sign((T)0, x) : x; \
     } \
     int BUILTIN ilogb(T x) \
     { \
         int exponent; \
         mantissa_of(x, &exponent); \
-        return is_ordinary(x) ? exponent - 1 : x == 0 ? FP_ILOGB0 : INT_MAX; \
+        return is_ordinary(x) ? exponent - 1 : is_zero(x) ? FP_ILOGB0 : INT_MAX; \
     } \
-    T BUILTIN logb(T x) { return is_ordinary(x) ? (T)ilogb(x) : x == 0 ? (T)-INFINITY : magnitude(x); }
+    T BUILTIN logb(T x) { return is_ordinary(x) ? (T)ilogb(x) : is_zero(x) ? (T)-INFINITY : magnitude(x); }
 SCALING(float)
 SCALING(double)
 
@@ -26,12 +26,14 @@ SCALING(double)
     HELPER T remainder_of(T x, T y, bool to_nearest, private uint *quotient) \
     { \
         *quotient = 0; \
-        if (!(magnitude(x) < INFINITY && magnitude(y) > 0)) \
+        if (!(magnitude(x) < INFINITY && y == y && !is_zero(y))) \
             return NAN; \
         int x_exponent, y_exponent; \
         T rest = mantissa_of(magnitude(x), &x_exponent), divisor = mantissa_of(magnitude(y), &y_exponent); \
         int bits = x_exponent - y_exponent; \
-        if (x == 0 || magnitude(y) == INFINITY || bits < -1) \
+        if (is_zero(x)) \
+            return with_sign((T)0, x); \
+        if (magnitude(y) == INFINITY || bits < -1) \
             return x; \
         if (bits < 0) \
             rest *= 0.5f; \

@@ -30,6 +30,17 @@ HELPER double times_power(double x, int n)
     return x * as_double((ulong)((uint)(n + 1023) << 20) << 32);
 }
 
+/* Not `x == 0`, which LLVM may turn into a test of the bits. */
+HELPER bool is_zero(float x)
+{
+    return magnitude(x) < FLT_MIN;
+}
+
+HELPER bool is_zero(double x)
+{
+    return x == 0;
+}
+
 /* x 2^n. The largest step comes last, so a product that is rounded before it ends as zero or infinity anyway. */
 #define EXPONENTS(T, limit)                                                                                       \
     HELPER T scaled(T x, int n)                                                                                   \
@@ -39,7 +50,7 @@ HELPER double times_power(double x, int n)
     }                                                                                                             \
     HELPER bool is_ordinary(T x)                                                                                  \
     {                                                                                                             \
-        return (x != 0) & (magnitude(x) < INFINITY);                                                              \
+        return !is_zero(x) && magnitude(x) < INFINITY;                                                            \
     }
 EXPONENTS(float, 126)
 EXPONENTS(double, 1022)

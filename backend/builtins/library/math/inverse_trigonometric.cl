@@ -48,8 +48,8 @@ float BUILTIN atan2(float y, float x)
     bool is_steep = magnitude(y) > magnitude(x);
     float larger = is_steep ? magnitude(y) : magnitude(x), smaller = is_steep ? magnitude(x) : magnitude(y);
     float angle = larger == 0 && smaller == 0 ? 0 : larger == smaller ? M_PI_4_F : atan_reduced(smaller / larger);
-    angle = is_steep ? add_right_angles(-angle, 1) : angle;
-    return with_sign(sign_bit(x) ? add_right_angles(-angle, 2) : angle, y);
+    bool is_left = sign_bit(x);
+    return with_sign(add_right_angles(is_steep != is_left ? -angle : angle, is_steep ? 1 : is_left ? 2 : 0), y);
 }
 
 HELPER float in_half_turns(float angle)

@@ -10,8 +10,6 @@ HELPER float log_of_mantissa(struct split x)
 /* exponent * per_exponent + ln(1 + f) * (high + low) */
 HELPER float scaled_log(float x, float per_exponent, float high, float low)
 {
-    if (uses_bare_unit())
-        return __gen_log2(x) * per_exponent;
     struct split parts = split_for_log(x);
     float s = parts.f * parts.inverse, tail = s * log_tail(parts.f, s);
     return fused(parts.exponent, per_exponent, fused(parts.f, high, fused(tail, high, parts.f * low)));
@@ -27,11 +25,14 @@ float BUILTIN log(float x)
 
 float BUILTIN log2(float x)
 {
-    return scaled_log(x, 1, M_LOG2E_F, 0x1.4ae0c0p-26f);
+    return uses_bare_unit() ? __gen_log2(x) : scaled_log(x, 1, M_LOG2E_F, 0x1.4ae0c0p-26f);
 }
 
 float BUILTIN log10(float x)
 {
+    /* One rounded factor would pass the 3 ulp of relaxed maths. Both parts are positive, for an infinite logarithm. */
+    if (uses_bare_unit())
+        return fused(__gen_log2(x), 0x1.344134p-2f, __gen_log2(x) * 0x1.09f7a0p-26f);
     return scaled_log(x, 0x1.344136p-2f, M_LOG10E_F, -0x1.5b235ep-27f);
 }
 
