@@ -84,6 +84,8 @@ static void optimize(struct pipeline *p)
     OPTIMIZE(opt_hoist_invariants);
     OPTIMIZE(opt_unroll_loops);
     RUN(lower_arithmetic);
+    OPTIMIZE(opt_simplify);
+    OPTIMIZE(opt_flatten_branches);
     OPTIMIZE(opt_rebuild_addresses);
     OPTIMIZE(opt_simplify);
     OPTIMIZE(opt_merge_accesses);

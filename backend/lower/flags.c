@@ -9,7 +9,7 @@
 #include "ir/builder.h"
 #include "lower/lower.h"
 
-enum { MAX_FLAGS = 4, MAX_CHAIN = 8 };
+enum { MAX_FLAGS = 4, MAX_CHAIN = 8, MAX_TEST_DISTANCE = 32 };
 
 struct condition {
     struct ir_operand boolean;
@@ -178,6 +178,26 @@ static void predicate(struct assigner *a, struct ir_inst *inst)
     a->flags[inst->flag].last_touch = inst->mark;
 }
 
+/* A bitwise operation can itself say whether its result is zero, if the flag is idle from there on. */
+static void test_at_definition(const struct assigner *a, struct ir_inst *test)
+{
+    struct ir_operand x = test->srcs[0];
+    struct ir_inst *inst = local_definition(a, x);
+    if (test->def_count || test->predicate || test->is_scalar ||
+        (test->condition != IR_EQ && test->condition != IR_NE) || !ir_same_operand(test->srcs[1], ir_imm32(0)) ||
+        x.part || !inst || inst->op < IR_AND || inst->op > IR_XOR || inst->is_scalar || inst->writes_flag)
+        return;
+    unsigned distance = 0;
+    for (const struct ir_inst *other = test->previous; other != inst; other = other->previous)
+        if (((other->writes_flag || other->predicate) && other->flag == test->flag) || other->op == IR_CALL ||
+            ++distance > MAX_TEST_DISTANCE)
+            return;
+    inst->condition = test->condition;
+    inst->writes_flag = true;
+    inst->flag = test->flag;
+    ir_remove(test);
+}
+
 void assign_flags(struct ir_function *function)
 {
     /* A flag is half of a 32-bit flag register, of which there are two. */
@@ -200,6 +220,9 @@ void assign_flags(struct ir_function *function)
             for (unsigned i = 0; i < a.flag_count && inst->op == IR_CALL; i++)
                 a.flags[i] = (struct flag){.last_touch = position};
         }
+        ir_for_each_inst(inst, block)
+            if (inst->op == IR_SCMP && inst->writes_flag)
+                test_at_definition(&a, inst);
     }
 }
 

@@ -79,6 +79,12 @@ static struct ir_operand simplify_and(struct simplifier *s, struct ir_operand x,
     if (!ir_is_immediate(y))
         return NO_RULE;
     const struct ir_inst *extended = defined_with_constant(s, x, IR_SEXT), *joined = defined_by(s, x, IR_OR);
+    const struct ir_inst *sum = defined_with_constant(s, x, IR_IADD);
+    if (sum && y.bits < (sum->srcs[1].bits & -sum->srcs[1].bits))
+        return ir_binary(&s->builder, IR_AND, sum->srcs[0], y);
+    /* A mask that only clears low bits commutes with adding above them. */
+    if (sum && is_power_of_two(ir_imm32(-(uint32_t)y.bits)) && !(sum->srcs[1].bits & ~y.bits))
+        return ir_binary(&s->builder, IR_IADD, ir_binary(&s->builder, IR_AND, sum->srcs[0], y), sum->srcs[1]);
     if (extended && !(y.bits >> extended->srcs[1].bits))
         return ir_binary(&s->builder, IR_AND, extended->srcs[0], y);
     for (unsigned side = 0; joined && side < 2; side++)
@@ -117,6 +123,9 @@ static struct ir_operand simplify_shift(struct simplifier *s, enum ir_op op, str
         return ir_binary_imm(b, IR_IMUL, product->srcs[0], product->srcs[1].bits << count);
     if (right && op == IR_SHL && right->srcs[1].bits == count)
         return ir_binary_imm(b, IR_AND, right->srcs[0], UINT32_MAX << count);
+    const struct ir_inst *sum = op == IR_LSHR ? defined_with_constant(s, x, IR_IADD) : NULL;
+    if (sum && !(sum->srcs[1].bits % (1u << count)) && possible_bits(s, sum->srcs[0]) + sum->srcs[1].bits <= UINT16_MAX)
+        return ir_binary_imm(b, IR_IADD, ir_binary(b, op, sum->srcs[0], y), sum->srcs[1].bits >> count);
     const struct ir_inst *joined = op == IR_LSHR ? defined_by(s, x, IR_OR) : NULL;
     for (unsigned side = 0; joined && side < 2; side++)
         if (!(possible_bits(s, joined->srcs[side]) >> count))

@@ -49,10 +49,12 @@ static bool must_keep_order(const struct merger *m, const struct access *moved, 
     const struct ir_inst *a = moved->inst, *b = other->inst;
     if (!b || a->memory.is_invariant || !((ir_properties(a) | ir_properties(b)) & IR_WRITES))
         return false;
-    if (!ir_memory_of(b) || b->op == IR_ATOMIC || b->memory.is_volatile)
+    if (!ir_memory_of(b) || b->memory.is_volatile)
         return true;
     if (b->memory.is_invariant || (a->memory.space == IR_LOCAL) != (b->memory.space == IR_LOCAL))
         return false;
+    if (b->op == IR_ATOMIC)
+        return true;
     if (have_same_base(moved, other))
         return moved->start < other->end && other->start < moved->end;
     const struct binary_surface *first = surface_of(m, a), *second = surface_of(m, b);

@@ -123,8 +123,10 @@ static unsigned memory_kinds(const struct ir_kernel *kernel, const struct ir_ins
     enum ir_op origin = inst->op == IR_SEND ? inst->send.origin : inst->op;
     if (origin == IR_IMAGE_SAMPLE || origin == IR_IMAGE_FETCH)
         return 0;
-    if (!memory || memory->is_volatile || origin == IR_ATOMIC)
+    if (!memory || memory->is_volatile)
         return ALL_MEMORY;
+    if (origin == IR_ATOMIC)
+        return memory->space == IR_LOCAL ? 1u << LOCAL_MEMORY : GLOBAL_MEMORY;
     if (memory->is_invariant && origin == IR_LOAD)
         return 0;
     if (memory->space == IR_SURFACE)
