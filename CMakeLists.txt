@@ -23,7 +23,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_definitions(_GNU_SOURCE CRULLER_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra
-                    "$<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes;-Wstrict-prototypes>")
+                    "$<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes;-Wstrict-prototypes>"
+                    # Tables leave their last fields zero. Clang, unlike GCC, warns of that in designated elements.
+                    "$<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-missing-field-initializers>")
 
 foreach(folder include backend tools kernels src sim examples benchmark utests packaging)
   add_subdirectory(${folder})

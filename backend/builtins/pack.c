@@ -22,6 +22,7 @@ enum { MAX_SYMBOLS = 16384, MAX_ALWAYS_INLINED = 64 /* instructions */ };
 static struct archive_symbol symbols[MAX_SYMBOLS];
 static uint32_t symbol_count;
 static FILE *contents;
+static LLVMContextRef context;
 static char *contents_data;
 static size_t contents_size;
 
@@ -94,7 +95,6 @@ static void prepare_function(LLVMValueRef function)
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, always_inline);
     bool is_cold = LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
     if (!is_cold && (size <= MAX_ALWAYS_INLINED || strstr(name_of(function), "ocl_image"))) {
-        LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
         LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                 LLVMCreateEnumAttribute(context, always_inline, 0));
     }
@@ -106,7 +106,7 @@ static LLVMModuleRef read_module(const char *path)
     LLVMModuleRef module;
     char *message;
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &file, &message) ||
-        LLVMParseIRInContext(LLVMGetGlobalContext(), file, &module, &message))
+        LLVMParseIRInContext(context, file, &module, &message))
         errx(1, "%s: %s", path, message);
 
     LLVMSetSourceFileName(module, "", 0);
@@ -131,12 +131,12 @@ static uint32_t append(const void *data, size_t size)
 static void pack_family(LLVMMemoryBufferRef file, const LLVMValueRef *members, size_t count,
                         enum archive_variant variant)
 {
-    LLVMModuleRef family = LLVMModuleCreateWithName(""), source;
+    LLVMModuleRef family = LLVMModuleCreateWithNameInContext("", context), source;
     for (size_t i = 0; i < count; i++)
         LLVMAddFunction(family, name_of(members[i]), LLVMGlobalGetValueType(members[i]));
     LLVMMemoryBufferRef view =
         LLVMCreateMemoryBufferWithMemoryRange(LLVMGetBufferStart(file), LLVMGetBufferSize(file), "", false);
-    if (LLVMGetBitcodeModule2(view, &source) || LLVMLinkModules2(family, source))
+    if (LLVMGetBitcodeModuleInContext2(context, view, &source) || LLVMLinkModules2(family, source))
         errx(1, "cannot extract %s", name_of(members[0]));
     if (symbol_count + count > MAX_SYMBOLS)
         errx(1, "more than %d symbols", MAX_SYMBOLS);
@@ -211,6 +211,7 @@ static void write_archive(const char *path)
 
 int main(int argc, char **argv)
 {
+    context = LLVMContextCreate();
     static const char *const options[ARCHIVE_VARIANTS] = {
         [ARCHIVE_POINTERS_32] = "--pointers-32",
         [ARCHIVE_POINTERS_64] = "--pointers-64",

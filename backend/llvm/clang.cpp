@@ -218,7 +218,7 @@ class Generator : public ASTConsumer
         for (VarDecl *variable : tentative)
             generator->CompleteTentativeDefinition(variable);
         generator->HandleTranslationUnit(context);
-        module.reset(generator->ReleaseModule());
+        module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
     }
 
   private:
