@@ -1,3 +1,7 @@
 add_executable(benchmark benchmark.c host.c kernels.c transfers.c)
 target_compile_definitions(benchmark PRIVATE BENCHMARK_FOLDER="${PROJECT_SOURCE_DIR}/kernels/benchmarks")
 target_link_libraries(benchmark PRIVATE workloads)
+
+find_package(OpenCL REQUIRED)
+add_executable(scaling scaling.c)
+target_link_libraries(scaling PRIVATE OpenCL::OpenCL)

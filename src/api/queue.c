@@ -78,7 +78,8 @@ cl_int clReleaseCommandQueue(cl_command_queue command_queue)
     REQUIRE(object_is(command_queue, OBJECT_QUEUE) && object_take_user_reference(&command_queue->object),
             CL_INVALID_COMMAND_QUEUE);
     /* A failure shows in the commands' events. */
-    queue_flush(command_queue);
+    if (!object_is_inherited(&command_queue->object))
+        queue_flush(command_queue);
     object_release(&command_queue->object);
     return CL_SUCCESS;
 }

@@ -32,7 +32,7 @@ enum { UNLOAD_PATIENCE_SECONDS = 2 };
 /* Threads are joined, not detached, so that none is left in our code when the library is unloaded. */
 static struct list threads = {&threads, &threads};
 static pthread_mutex_t threads_lock = PTHREAD_MUTEX_INITIALIZER;
-static pid_t threads_owner; /* a forked child has the list, but not the threads */
+static unsigned threads_fork_depth; /* a forked child has the list, but not the threads */
 static atomic_bool is_unloading;
 
 static const struct {
@@ -230,7 +230,7 @@ static void *run_on_thread(void *build)
 /* The caller holds the list's lock. With no deadline it does not wait. */
 static void join_threads(const struct timespec *deadline)
 {
-    bool are_ours = threads_owner == getpid();
+    bool are_ours = threads_fork_depth == fork_depth;
     list_for_each_safe(link, &threads) {
         struct build_thread *entry = list_entry(link, struct build_thread, link);
         if (are_ours &&
@@ -239,7 +239,7 @@ static void join_threads(const struct timespec *deadline)
         list_remove(link);
         free(entry);
     }
-    threads_owner = getpid();
+    threads_fork_depth = fork_depth;
 }
 
 static bool start_thread(struct build *build)

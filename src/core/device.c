@@ -39,7 +39,7 @@ cl_device_id platform_device(void)
 /* Each context holds a reference. While one lives, a later destructor or another thread may still be using the GPU. */
 __attribute__((destructor)) static void close_unused_gpu(void)
 {
-    if (the_device.gpu && the_device.object.references == 1) {
+    if (the_device.gpu && the_device.object.references == 1 && !object_is_inherited(&the_device.object)) {
         has_searched = false;
         the_device.object.kind = OBJECT_DEAD;
         gpu_close(the_device.gpu);

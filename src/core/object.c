@@ -1,6 +1,19 @@
 #include "core/object.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+
+unsigned fork_depth;
+
+static void count_fork(void)
+{
+    fork_depth++;
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, count_fork);
+}
 
 bool object_take_user_reference(struct object *object)
 {

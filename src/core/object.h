@@ -38,16 +38,21 @@ struct object {
     enum object_kind kind;
     atomic_uint references; /* of both kinds */
     atomic_uint user_references;
+    unsigned fork_depth; /* of the process that made it */
     void (*destroy)(struct object *object);
 };
 
 extern const cl_icd_dispatch icd_dispatch;
+
+/* How many forks lie between this process and the one that loaded the library. */
+extern unsigned fork_depth;
 
 /* The object starts with one reference, the application's. */
 static inline void object_init(struct object *object, enum object_kind kind, void (*destroy)(struct object *))
 {
     object->dispatch = &icd_dispatch;
     object->kind = kind;
+    object->fork_depth = fork_depth;
     object->destroy = destroy;
     atomic_init(&object->references, 1);
     atomic_init(&object->user_references, 1);
@@ -66,6 +71,13 @@ static inline bool object_is(const void *handle, enum object_kind kind)
     return object && object->kind == kind;
 }
 
+/* A forked child shares its parent's GPU handles. If it destroyed what it inherited, as the application's exit handlers
+ * would have it do, the parent would lose its buffers. */
+static inline bool object_is_inherited(const struct object *object)
+{
+    return object->fork_depth != fork_depth;
+}
+
 static inline void object_retain(struct object *object)
 {
     atomic_fetch_add_explicit(&object->references, 1, memory_order_relaxed);
@@ -73,7 +85,7 @@ static inline void object_retain(struct object *object)
 
 static inline void object_release(struct object *object)
 {
-    if (atomic_fetch_sub_explicit(&object->references, 1, memory_order_acq_rel) == 1)
+    if (atomic_fetch_sub_explicit(&object->references, 1, memory_order_acq_rel) == 1 && !object_is_inherited(object))
         object->destroy(object);
 }
 

@@ -7,6 +7,8 @@
 #include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static const char *source = SOURCE(kernel void k(global int *count) { atomic_inc(count); });
 
@@ -121,6 +123,24 @@ TEST(api_release_from_an_exit_handler)
 {
     atexit(finish_late);
     late_set = start_set(new_context());
+}
+
+TEST(api_release_in_a_forked_child_leaves_the_parent_alone)
+{
+    skip_unless_cruller();
+    struct set set = start_set(new_context());
+    int status, count;
+    OK(clFinish(set.queue));
+    OK(clEnqueueTask(set.queue, set.kernel, 0, NULL, NULL));
+    pid_t child = fork();
+    if (!child) {
+        release_shuffled(&set);
+        exit(EXIT_SUCCESS);
+    }
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    OK(clEnqueueTask(set.queue, set.kernel, 0, NULL, NULL));
+    OK(clEnqueueReadBuffer(set.queue, set.buffer, CL_TRUE, 0, sizeof count, &count, 0, NULL, NULL));
+    CHECK_EQ(count, 4 + 1 + 1);
 }
 
 TEST(api_reference_counts_are_the_applications)
