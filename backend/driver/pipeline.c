@@ -107,6 +107,7 @@ static void select_instructions(struct pipeline *p)
     RUN(lower_immediates);
     OPTIMIZE(lower_phi_constants);
     RUN(lower_messages);
+    RUN(lower_halves);
     RUN_ON_KERNEL(finish_params);
 }
 

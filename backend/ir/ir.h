@@ -50,12 +50,14 @@ extern const struct ir_op_info {
     uint16_t properties;
 } ir_ops[IR_OP_COUNT];
 
-/* In bits. Narrower integers live in 32 bits. A boolean register holds 0 or -1; a half fills a dword's low word. */
+/* In bits. Narrower integers live in 32 bits. A boolean register holds 0 or -1; a half fills a dword's low word, or a
+ * word of the packed file. */
 enum ir_size { IR_BOOL = 1, IR_16 = 16, IR_32 = 32, IR_64 = 64 };
 
 enum ir_file {
     IR_FILE_LANE,    /* 4 bytes a lane; also every value before the uniformity analysis */
     IR_FILE_WIDE,    /* 8 bytes a lane */
+    IR_FILE_PACKED,  /* 2 bytes a lane, in whole registers: halves, after lower_halves */
     IR_FILE_UNIFORM, /* dwords; a 64-bit value takes an aligned pair */
     IR_FILE_COUNT,
 };
@@ -364,7 +366,7 @@ static inline unsigned ir_properties(const struct ir_inst *inst)
 static inline unsigned ir_slot_register(const struct ir_kernel *kernel, enum ir_file file, unsigned slot, unsigned half)
 {
     const struct ir_partition *partition = &kernel->partition;
-    unsigned size = (kernel->record.width == 8 ? 1 : 2) * (file == IR_FILE_WIDE ? 2 : 1);
+    unsigned size = (kernel->record.width == 8 || file == IR_FILE_PACKED ? 1 : 2) * (file == IR_FILE_WIDE ? 2 : 1);
     unsigned gaps = file == IR_FILE_LANE && partition->shifted_slot ? half + (slot >= partition->shifted_slot) : 0;
     return partition->first_register[file] + (half * partition->capacity[file] + slot) * size + gaps;
 }

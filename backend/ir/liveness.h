@@ -82,9 +82,22 @@ static inline uint32_t ir_block_weight(const struct ir_block *block)
 
 enum { IR_REGISTER_COUNT = 128, IR_REGISTER_DWORDS = 8 };
 
+/* How many packed slots take the room of one lane slot. */
+static inline int ir_packing(unsigned width)
+{
+    return width > IR_REGISTER_DWORDS ? 2 : 1;
+}
+
+/* The room that the per-lane files take, in lane slots. */
+static inline int ir_pressure_slots(struct ir_pressure pressure, unsigned width)
+{
+    return pressure.of[IR_FILE_LANE] + 2 * pressure.of[IR_FILE_WIDE] +
+           (pressure.of[IR_FILE_PACKED] + ir_packing(width) - 1) / ir_packing(width);
+}
+
 static inline int ir_pressure_registers(struct ir_pressure pressure, unsigned width)
 {
-    return (pressure.of[IR_FILE_LANE] + 2 * pressure.of[IR_FILE_WIDE]) * (int)width / IR_REGISTER_DWORDS +
+    return ir_pressure_slots(pressure, width) * (int)width / IR_REGISTER_DWORDS +
            (pressure.of[IR_FILE_UNIFORM] + IR_REGISTER_DWORDS - 1) / IR_REGISTER_DWORDS;
 }
 

@@ -162,6 +162,8 @@ void emit_copy(struct emitter *e, struct isa_inst copy)
 
 static enum isa_type copy_type(const struct ir_inst *inst)
 {
+    if (inst->defs[0].file == IR_FILE_PACKED)
+        return ISA_UW;
     bool is_signed = false;
     ir_for_each_src(src, inst)
         is_signed |= src->negate || src->absolute || (src->part >= IR_S8 && src->part < IR_U16) ||
@@ -191,7 +193,7 @@ static void emit_swap(struct emitter *e, const struct ir_inst *inst)
     enum isa_type type =
         type_of(IR_KIND_BITS, inst->srcs[0].file == IR_FILE_WIDE ? IR_64 : ir_read_size(inst->srcs[0]));
     struct isa_operand a = emit_result(e, inst->srcs[0], type), b = emit_result(e, inst->srcs[1], type);
-    struct isa_operand held = emit_temporary(e, 0, type, isa_size(a));
+    struct isa_operand held = emit_temporary(e, 0, a.type, isa_size(a));
     emit_copy(e, unary(ISA_MOV, held, a));
     emit_copy(e, unary(ISA_MOV, a, b));
     emit_copy(e, unary(ISA_MOV, b, held));
@@ -327,22 +329,6 @@ static void emit_double_ternary(struct emitter *e, const struct ir_inst *inst, s
     e->lanes = lanes;
 }
 
-/* Align16 has no stride, so it works on both words of each dword, with the mask off. */
-static void emit_half_ternary(struct emitter *e, const struct ir_inst *inst, struct isa_inst ternary)
-{
-    struct isa_operand dst = ternary.dst;
-    ternary.dst = emit_temporary(e, 0, ISA_HF, 2);
-    for (unsigned i = 0; i < 3; i++)
-        ternary.src[i].stride = ternary.src[i].stride != 0;
-    for (unsigned done = 0; done < e->lanes; done += 8) {
-        emit_unmasked(e, e->lanes == 1 ? 8 : 16, ternary);
-        ternary.dst = isa_advance(ternary.dst, 16);
-        for (unsigned i = 0; i < 3; i++)
-            ternary.src[i] = isa_advance(ternary.src[i], 16);
-    }
-    finish(e, inst, unary(ISA_MOV, dst, emit_temporary(e, 0, ISA_HF, 4)));
-}
-
 static void emit_ternary(struct emitter *e, const struct ir_inst *inst)
 {
     enum isa_type type = source_type(inst);
@@ -354,9 +340,12 @@ static void emit_ternary(struct emitter *e, const struct ir_inst *inst)
 
     if (type == ISA_DF) {
         emit_double_ternary(e, inst, ternary);
-    } else if (type == ISA_HF && !has_align1) {
-        emit_half_ternary(e, inst, ternary);
-    } else if (has_align1 && dst.offset % 8) {
+    } else if (type == ISA_HF && inst->is_scalar && !has_align1) {
+        /* A write mask counts dwords, so the one half is computed eight times. */
+        ternary.dst = emit_temporary(e, 0, ISA_HF, 2);
+        emit_unmasked(e, 8, ternary);
+        finish(e, inst, unary(ISA_MOV, dst, ternary.dst));
+    } else if (has_align1 && inst->is_scalar && dst.offset % 8) {
         ternary.dst = emit_temporary(e, 0, type, 4);
         emit(e, ternary);
         finish(e, inst, unary(ISA_MOV, dst, ternary.dst));
@@ -404,7 +393,7 @@ static void emit_converting_move(struct emitter *e, const struct ir_inst *inst, 
         emit_float_mode(e, CR0_TOWARD_ZERO, false);
 }
 
-/* What comes from a double is spaced like one, and on Atom parts so is what becomes one. */
+/* A narrower result comes out spaced like its source. On Atom parts, what becomes a double must be spaced like one. */
 static void emit_conversion(struct emitter *e, const struct ir_inst *inst)
 {
     enum ir_source_kind kind = inst->op == IR_F2S   ? IR_KIND_SIGNED
@@ -415,10 +404,12 @@ static void emit_conversion(struct emitter *e, const struct ir_inst *inst)
     struct isa_inst move = unary(ISA_MOV, dst, emit_operand(e, inst->srcs[0], from));
     struct isa_operand *src = &move.src[0];
 
-    if (from == ISA_DF && to != ISA_DF) {
-        move.dst = emit_temporary(e, 0, to, 8);
+    bool packs = inst->defs[0].file == IR_FILE_PACKED && from != ISA_HF;
+    if (packs || (from == ISA_DF && to != ISA_DF)) {
+        enum isa_type bits = packs ? ISA_UW : ISA_UD;
+        move.dst = emit_temporary(e, packs ? e->first_lane / 8 : 0, to, isa_types[from].size);
         emit_converting_move(e, inst, move);
-        emit_move(e, isa_subscript(dst, ISA_UD, 0), isa_subscript(move.dst, ISA_UD, 0));
+        emit_move(e, isa_subscript(dst, bits, 0), isa_subscript(move.dst, bits, 0));
         return;
     }
     bool is_narrow = src->type != from, must_space = e->part->has_aligned_64bit_regions && src->stride;

@@ -40,12 +40,12 @@ struct isa_operand emit_operand(const struct emitter *e, struct ir_operand opera
     if (operand.kind == IR_UNDEFINED)
         return isa_grf(0, type, 0);
 
-    unsigned offset = 0, lane_size = operand.file == IR_FILE_WIDE ? 8 : ir_is_uniform(operand) ? 0 : 4;
+    static const uint8_t lane_sizes[IR_FILE_COUNT] = {[IR_FILE_LANE] = 4, [IR_FILE_WIDE] = 8, [IR_FILE_PACKED] = 2};
+    unsigned offset = 0,
+             lane_size = operand.kind == IR_PAYLOAD && !ir_is_uniform(operand) ? 2 : lane_sizes[operand.file];
     type = part_type(operand.part, type, &offset);
-    if (operand.kind == IR_PAYLOAD && lane_size) {
-        lane_size = 2;
-        type = operand.part ? type : ISA_UW;
-    }
+    if (lane_size == 2 && isa_types[type].size > 2)
+        type = ISA_UW;
     struct isa_operand result =
         isa_grf(value_byte(e, operand, lane_size) + offset, type, lane_size / isa_types[type].size);
     result.negate = operand.negate;

@@ -64,7 +64,8 @@ static bool overflows(const struct emitter *e, uint32_t place)
 
 static void spill_dwords(struct emitter *e, struct ir_operand value, unsigned half, uint32_t place)
 {
-    struct isa_operand src = isa_subscript(emit_operand(e, value, ISA_UD), ISA_UD, 4 * half);
+    struct isa_operand src = emit_operand(e, value, ISA_UD);
+    src.offset += 4 * half;
     struct run first = {0, 1}, data = {src.reg, message_lanes(e) / 8};
     bool is_far = overflows(e, place);
     if (is_far) {
@@ -99,7 +100,8 @@ void emit_spill(struct emitter *e, const struct ir_inst *inst)
 
 static void fill_dwords(struct emitter *e, struct ir_operand value, unsigned half, uint32_t place)
 {
-    struct isa_operand dst = isa_subscript(emit_result(e, value, ISA_UD), ISA_UD, 4 * half);
+    struct isa_operand dst = emit_result(e, value, ISA_UD);
+    dst.offset += 4 * half;
     struct isa_operand held = emit_temporary(e, DATA_TEMPORARY, ISA_UD, 4);
     struct run reply = {value.file == IR_FILE_LANE ? dst.reg : held.reg, message_lanes(e) / 8};
     if (overflows(e, place))
@@ -108,8 +110,8 @@ static void fill_dwords(struct emitter *e, struct ir_operand value, unsigned hal
         send(e, isa_scratch(false, place, reply.length), true, (struct run){0, 1}, (struct run){0}, reply);
     if (ir_is_uniform(value))
         emit_unmasked(e, ir_read_size(value) == IR_64 ? 2 : 1, unary(ISA_MOV, dst, held));
-    else if (value.file == IR_FILE_WIDE)
-        emit_move(e, dst, held);
+    else if (value.file != IR_FILE_LANE)
+        emit_move(e, dst, isa_subscript(held, dst.type, 0));
 }
 
 void emit_fill(struct emitter *e, const struct ir_inst *inst)

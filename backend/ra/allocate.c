@@ -85,6 +85,17 @@ static void allocate_uniforms(struct ir_kernel *kernel, struct ir_pressure deman
     kernel->partition.capacity[IR_FILE_UNIFORM] = used * IR_REGISTER_DWORDS;
 }
 
+/* In lane slots, of which there are `slots` in all. */
+static int share_of_packed_file(const struct ir_kernel *kernel, struct ir_pressure demand, struct ir_pressure least,
+                                int slots)
+{
+    unsigned width = kernel->record.width;
+    int wanted = ir_pressure_slots((struct ir_pressure){.of[IR_FILE_PACKED] = demand.of[IR_FILE_PACKED]}, width);
+    int fewest = ir_pressure_slots((struct ir_pressure){.of[IR_FILE_PACKED] = least.of[IR_FILE_PACKED]}, width);
+    int share = kernel->debug & DEBUG_SPILL ? wanted / 2 : wanted * slots / larger(ir_pressure_slots(demand, width), 1);
+    return smaller(larger(share, fewest), slots - (ir_pressure_slots(least, width) - fewest));
+}
+
 /* Plenty and shortage are both shared in proportion to demand. */
 static void divide_lane_files(struct ir_kernel *kernel, struct ir_pressure demand, struct ir_pressure least)
 {
@@ -92,10 +103,12 @@ static void divide_lane_files(struct ir_kernel *kernel, struct ir_pressure deman
     int slot_registers = kernel->record.width / IR_REGISTER_DWORDS;
     int uniform_registers = partition->capacity[IR_FILE_UNIFORM] / IR_REGISTER_DWORDS;
     int slots = (ir_allocatable_registers(kernel) - uniform_registers) / slot_registers;
-    if (least.of[IR_FILE_LANE] + 2 * least.of[IR_FILE_WIDE] > slots)
+    if (ir_pressure_slots(least, kernel->record.width) > slots)
         ir_fail(kernel, "one operation needs more registers than there are for %u work-items a thread",
                 kernel->record.width);
 
+    int packed = share_of_packed_file(kernel, demand, least, slots);
+    slots -= packed;
     int wanted = demand.of[IR_FILE_LANE] + 2 * demand.of[IR_FILE_WIDE];
     int wide = demand.of[IR_FILE_WIDE] * slots / larger(wanted, 1);
     wide = smaller(larger(wide, least.of[IR_FILE_WIDE]), (slots - least.of[IR_FILE_LANE]) / 2);
@@ -106,7 +119,9 @@ static void divide_lane_files(struct ir_kernel *kernel, struct ir_pressure deman
     }
     partition->capacity[IR_FILE_LANE] = lane;
     partition->capacity[IR_FILE_WIDE] = wide;
-    partition->first_register[IR_FILE_WIDE] = partition->payload_registers + uniform_registers;
+    partition->capacity[IR_FILE_PACKED] = packed * ir_packing(kernel->record.width);
+    partition->first_register[IR_FILE_PACKED] = partition->payload_registers + uniform_registers;
+    partition->first_register[IR_FILE_WIDE] = partition->first_register[IR_FILE_PACKED] + packed * slot_registers;
     partition->first_register[IR_FILE_LANE] = partition->first_register[IR_FILE_WIDE] + 2 * wide * slot_registers;
 }
 
@@ -147,12 +162,12 @@ static void allocate_lanes(struct ir_function *function, struct ir_pressure dema
     struct ir_kernel *kernel = function->kernel;
     bool is_callee = function != ARRAY_LAST(kernel->functions);
     if (kernel->functions.count > 1) {
-        struct ir_liveness liveness = ir_find_liveness(function, 1u << IR_FILE_LANE | 1u << IR_FILE_WIDE);
+        struct ir_liveness liveness = ir_find_liveness(function, IR_ALL_FILES & ~(1u << IR_FILE_UNIFORM));
         demand = ir_function_pressure(&liveness, function, clobbers);
     }
     struct ir_pressure *limits = &clobbers[function->index];
 
-    for (unsigned file = IR_FILE_LANE; file <= IR_FILE_WIDE; file++) {
+    for (unsigned file = IR_FILE_LANE; file < IR_FILE_UNIFORM; file++) {
         int limit = demand.of[file] ? kernel->partition.capacity[file] : 0;
         limits->of[file] = is_callee ? smaller(limit, demand.of[file] + CALLEE_SLACK) : limit;
         function->clobbered[file] = limits->of[file];
@@ -163,7 +178,7 @@ static void allocate_lanes(struct ir_function *function, struct ir_pressure dema
     uint32_t offsets[IR_FILE_COUNT];
     scratch_ends[function->index] = lay_out_scratch(function, scratch_ends, offsets);
     end_step(kernel);
-    for (unsigned file = IR_FILE_LANE; file <= IR_FILE_WIDE; file++)
+    for (unsigned file = IR_FILE_LANE; file < IR_FILE_UNIFORM; file++)
         if (demand.of[file])
             ra_assign_lanes(function, file, (unsigned)limits->of[file]);
     if (kernel->debug & DEBUG_VALIDATE)

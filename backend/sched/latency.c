@@ -186,8 +186,9 @@ static void set_limits(struct scheduler *s, const struct ir_function *function)
     spare = spare < 0 || kernel->functions.count > 1 ? 0 : spare - spare / 8;
 
     int uniform = spare / 6, slots = (spare - uniform) * IR_REGISTER_DWORDS / width;
-    int wide = slots * peak.of[IR_FILE_WIDE] / (peak.of[IR_FILE_LANE] + 2 * peak.of[IR_FILE_WIDE] + 1);
-    int extra[IR_FILE_COUNT] = {slots - 2 * wide, wide, uniform * IR_REGISTER_DWORDS};
+    int taken = ir_pressure_slots(peak, (unsigned)width) + 1, packing = ir_packing((unsigned)width);
+    int wide = slots * peak.of[IR_FILE_WIDE] / taken, packed = slots * peak.of[IR_FILE_PACKED] / packing / taken;
+    int extra[IR_FILE_COUNT] = {slots - 2 * wide - packed, wide, packed * packing, uniform * IR_REGISTER_DWORDS};
     for (unsigned file = 0; file < IR_FILE_COUNT; file++) {
         s->limit.of[file] = peak.of[file] + extra[file];
         s->modest_limit.of[file] = peak.of[file] + extra[file] / 2;

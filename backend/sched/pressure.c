@@ -36,7 +36,8 @@ static int growth(const struct reorderer *r, const struct ir_inst *inst)
         if (is_new)
             ir_pressure_count(&change, *src, 1);
     }
-    return 16 * (change.of[IR_FILE_LANE] + 2 * change.of[IR_FILE_WIDE]) + change.of[IR_FILE_UNIFORM];
+    return 16 * (change.of[IR_FILE_LANE] + 2 * change.of[IR_FILE_WIDE]) + 8 * change.of[IR_FILE_PACKED] +
+           change.of[IR_FILE_UNIFORM];
 }
 
 static uint32_t take_best(struct reorderer *r)

@@ -110,3 +110,43 @@ TEST(code_that_narrows_doubles_rounds_to_nearest_even)
         if (data[i] != (float)before[i] || !signbit(data[i]) != !signbit(before[i]))
             FAIL("%a became %a", before[i], data[i]);
 }
+
+/* Packed halves through divergence, calls, comparisons and more of them than there are registers. Every number is a
+ * small whole one, so nothing rounds. */
+TEST(code_on_packed_halves)
+{
+    enum { VALUES = 160 };
+    skip_without("cl_khr_fp16");
+    static int32_t data[VALUES][ITEMS], before[VALUES][ITEMS];
+    for (unsigned v = 0; v < VALUES; v++)
+        for (unsigned i = 0; i < ITEMS; i++)
+            data[v][i] = before[v][i] = (int32_t)(test_random() % 9) - 4;
+    char *source;
+    size_t size;
+    FILE *out = open_memstream(&source, &size);
+    fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+          "__attribute__((noinline)) half grow(half a, half b) { return fma(a, b, a < b ? a : 3.0h); }"
+          "kernel void k(global volatile int *p) { p += get_global_id(0);",
+          out);
+    for (unsigned v = 0; v < VALUES; v++)
+        fprintf(out, "half v%u = p[%u];", v, v * ITEMS);
+    fputs("for (int n = 0; n < *p; n++) {", out);
+    for (unsigned v = 2; v < VALUES; v++)
+        fprintf(out, "v%u = fma(v0, v1, -v%u) + (half)get_work_dim();", v, v);
+    fputs("half t = v0; v0 = v1; v1 = t; } v0 = grow(v0, v1);", out);
+    for (unsigned v = 0; v < VALUES; v++)
+        fprintf(out, "p[%u] = v%u;", v * ITEMS, v);
+    fputs("}", out);
+    fclose(out);
+
+    run_in_place(source, data, sizeof data);
+    for (unsigned i = 0; i < ITEMS; i++) {
+        bool is_odd = before[0][i] > 0 && before[0][i] % 2;
+        int32_t a = before[is_odd][i], b = before[!is_odd][i];
+        CHECK_EQ(data[0][i], a * b + (a < b ? a : 3));
+        CHECK_EQ(data[1][i], b);
+        for (unsigned v = 2; v < VALUES; v++)
+            CHECK_EQ(data[v][i], is_odd ? a * b - before[v][i] + 1 : before[v][i]);
+    }
+    free(source);
+}
