@@ -15,7 +15,7 @@ static unsigned halves_of(const struct ir_kernel *kernel)
 /* The two sources that the hardware reads last, or NULL. A mad takes its addend first. Doubles are too slow to care. */
 static const struct ir_operand *rival_sources(const struct ir_inst *inst)
 {
-    if ((inst->op != IR_FMAD && inst->op != IR_BIT_INSERT) || inst->defs[0].file != IR_FILE_LANE)
+    if ((inst->op != IR_FMAD && inst->op != IR_BIT_INSERT) || inst->is_scalar || inst->defs[0].size == IR_64)
         return NULL;
     const struct ir_operand *pair = inst->srcs + (inst->op == IR_BIT_INSERT);
     bool are_one = ir_is_value(pair[0]) && ir_is_value(pair[1]) && pair[0].value == pair[1].value;
@@ -27,7 +27,7 @@ bool ra_has_rivals(const struct ir_kernel *kernel)
     ir_for_each_function(function, kernel)
         ir_for_each_block(block, function)
             ir_for_each_inst(inst, block)
-                if (rival_sources(inst))
+                if (rival_sources(inst) && inst->defs[0].file == IR_FILE_LANE)
                     return true;
     return false;
 }
@@ -38,9 +38,9 @@ struct ra_rivals ra_find_rivals(struct ra_variables *variables)
     ARRAY_PUSH(variables->arena, rivals.all, (struct ra_rival){0});
     ir_for_each_block(block, variables->function) {
         ir_for_each_inst(inst, block) {
-            const struct ir_operand *pair = variables->file == IR_FILE_LANE ? rival_sources(inst) : NULL;
+            const struct ir_operand *pair = variables->file != IR_FILE_UNIFORM ? rival_sources(inst) : NULL;
             for (unsigned i = 0; pair && i < 2; i++) {
-                if (!ra_is_in(pair[i], IR_FILE_LANE))
+                if (!ra_is_in(pair[i], variables->file))
                     continue;
                 uint32_t *first = &rivals.first[ra_variable_of(variables, pair[i].value)->index];
                 ARRAY_PUSH(variables->arena, rivals.all, (struct ra_rival){pair[!i], ir_block_weight(block), *first});
@@ -59,13 +59,14 @@ static int register_of(const struct ra_rivals *rivals, struct ir_operand operand
         return operand.reg / 32;
     if (ra_is_in(operand, IR_FILE_UNIFORM))
         return kernel->partition.first_register[IR_FILE_UNIFORM] + operand.reg / IR_REGISTER_DWORDS;
-    int slot = ra_is_in(operand, IR_FILE_LANE) ? ra_variable_of(rivals->variables, operand.value)->slot : RA_NO_SLOT;
-    return slot == RA_NO_SLOT ? -1 : (int)ir_slot_register(kernel, IR_FILE_LANE, (unsigned)slot, half);
+    enum ir_file file = rivals->variables->file;
+    int slot = ra_is_in(operand, file) ? ra_variable_of(rivals->variables, operand.value)->slot : RA_NO_SLOT;
+    return slot == RA_NO_SLOT ? -1 : (int)ir_slot_register(kernel, file, (unsigned)slot, half);
 }
 
 struct ra_bank_costs ra_weigh_banks(const struct ra_rivals *rivals, const struct ra_variable *variable)
 {
-    struct ra_bank_costs costs = {0};
+    struct ra_bank_costs costs = {.file = rivals->variables->file};
     uint32_t next = rivals->first[variable->index];
     for (unsigned count = 0; next && count < MOST_RIVALS_WEIGHED; count++) {
         const struct ra_rival *rival = &rivals->all.items[next];
@@ -83,6 +84,6 @@ uint32_t ra_bank_cost(const struct ir_kernel *kernel, const struct ra_bank_costs
 {
     uint32_t cost = 0;
     for (unsigned half = 0; half < halves_of(kernel); half++)
-        cost += costs->of[half][bank_of(ir_slot_register(kernel, IR_FILE_LANE, slot, half))];
+        cost += costs->of[half][bank_of(ir_slot_register(kernel, costs->file, slot, half))];
     return cost;
 }

@@ -20,6 +20,7 @@ struct ra_rivals {
 
 /* What each bank would cost a variable, for lanes 0-15 and 16-31. */
 struct ra_bank_costs {
+    enum ir_file file;
     uint32_t of[RA_HALVES][RA_BANKS];
 };
 
