@@ -13,6 +13,7 @@ endif()
 file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c)
 add_executable(sim-gpu-tests ${gpu_sources})
 target_link_libraries(sim-gpu-tests PRIVATE gensim-i915 sim-test-support)
+add_test(NAME sim-gpu COMMAND sim-gpu-tests)
 
 add_subdirectory(witness)
 

@@ -1,4 +1,10 @@
 # Other people's drivers on the simulator: Intel's for Gen8 to Gen11, and Mesa's for the parts that it does not serve.
+foreach(part bdw skl bxt glk icl)
+  add_test(NAME witness-neo-${part} COMMAND gensim --device ${part} --strict -- $<TARGET_FILE:utests> workload_*)
+  set_tests_properties(witness-neo-${part} PROPERTIES
+                       ENVIRONMENT "OCL_ICD_VENDORS=/etc/OpenCL/vendors/intel.icd;UTESTS_PLATFORM=Intel")
+endforeach()
+
 find_package(OpenGL COMPONENTS OpenGL EGL)
 find_package(Vulkan QUIET)
 find_program(GLSLANG glslangValidator)
@@ -23,3 +29,12 @@ add_executable(witness-crocus gl.c)
 target_link_libraries(witness-crocus PRIVATE witness-shaders OpenGL::EGL OpenGL::OpenGL)
 add_executable(witness-hasvk vulkan.c)
 target_link_libraries(witness-hasvk PRIVATE witness-shaders Vulkan::Vulkan)
+
+foreach(part ivb byt hsw chv)
+  foreach(driver crocus hasvk)
+    add_test(NAME witness-${driver}-${part} COMMAND gensim --device ${part} --strict -- $<TARGET_FILE:witness-${driver}>)
+    set_tests_properties(witness-${driver}-${part} PROPERTIES ENVIRONMENT "MESA_SHADER_CACHE_DISABLE=true")
+  endforeach()
+  set_property(TEST witness-hasvk-${part} APPEND PROPERTY ENVIRONMENT
+               VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/intel_hasvk_icd.${CMAKE_SYSTEM_PROCESSOR}.json)
+endforeach()
