@@ -114,7 +114,9 @@ static void select_instructions(struct pipeline *p)
 static void allocate(struct pipeline *p)
 {
     struct ir_kernel *kernel = p->kernel;
+    OPTIMIZE(sched_delay_loop_steps);
     OPTIMIZE(sched_reduce_pressure);
+    OPTIMIZE(sched_sink_from_full_loops);
     kernel->record.width = ra_choose_width(kernel);
     RUN_ON_KERNEL(lower_width);
     kernel->partition.emitter_registers = emit_reserved_registers(kernel);

@@ -177,6 +177,7 @@ static void merge(struct ra_variables *v, struct ra_variable *a, struct ra_varia
     from->merged_into = into;
     into->weight += from->weight;
     into->is_in_run |= from->is_in_run;
+    into->is_carried |= from->is_carried;
     into->lowest_slot = from->lowest_slot > into->lowest_slot ? from->lowest_slot : into->lowest_slot;
     into->left = into->left ? into->left : from->left;
     into->right = into->right ? into->right : from->right;
@@ -251,6 +252,24 @@ static void merge_copied(struct ra_variables *v, const struct ir_inst *inst)
             try_merge(v, ra_variable_of(v, inst->defs[0].value), ra_variable_of(v, src->value));
 }
 
+/* A sum that a loop carries passes through other values on its way round. They fill the hole in its life, where any
+ * other value could be in the way of its return. */
+static void merge_steps(struct ra_variables *v, const struct ir_block *block)
+{
+    ir_for_each_inst(inst, block) {
+        if (inst->def_count != 1 || inst->defs[0].file != v->file)
+            continue;
+        struct ra_variable *result = ra_variable_of(v, inst->defs[0].value);
+        result->is_carried |= inst->op == IR_PHI && block == block->loop->header;
+        if (result->is_carried || is_chained(result) || !(ir_properties(inst) & IR_PURE))
+            continue;
+        struct ir_operand *first = inst->op == IR_FMAD ? &inst->srcs[2] : inst->srcs;
+        for (struct ir_operand *src = first; src < inst->srcs + inst->src_count && !result->merged_into; src++)
+            if (ra_is_in(*src, v->file) && ra_variable_of(v, src->value)->is_carried && !result->is_carried)
+                try_merge(v, ra_variable_of(v, src->value), result);
+    }
+}
+
 /* Deeper loops choose first. The runs of the uniform file come before all else, as nothing would repair them. */
 static void coalesce(struct ra_variables *v)
 {
@@ -290,6 +309,9 @@ struct ra_variables ra_find_variables(struct ir_function *function, unsigned fil
     for (uint32_t i = 0; i < v.all.count && calls.count; i++)
         find_crossed_calls(v.all.items[i], calls);
     coalesce(&v);
+    ir_for_each_block(block, function)
+        if (block->loop && file < RA_SCRATCH && !is_uniform_file(&v))
+            merge_steps(&v, block);
     return v;
 }
 

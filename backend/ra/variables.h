@@ -25,7 +25,8 @@ struct ra_variable {
     float weight;           /* how often it is read or written, by a guess at each loop's trips */
     uint16_t lowest_slot;   /* that survives the calls which it crosses */
     uint8_t units;
-    bool is_in_run; /* of the uniform file: its chain is a constraint, and starts on a register */
+    bool is_carried; /* round a loop */
+    bool is_in_run;  /* of the uniform file: its chain is a constraint, and starts on a register */
 };
 
 typedef ARRAY(struct ra_variable *) ra_variable_list;

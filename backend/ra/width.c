@@ -6,6 +6,7 @@
 enum {
     EMITTER_REGISTERS = 6, /* a guess, as the true number depends on the width */
     ROOM_FOR_LOADS = 3,    /* slots that width 32 must leave for the scheduler */
+    TOLERATED_SPILLS = 6,  /* slots; at width 8 every message and branch serves half as many lanes */
 };
 
 enum { THREAD_OVERHEAD = 10, SEND_OVERHEAD = 6, BRANCH_OVERHEAD = 2, MATH_WORK = 2, ARITHMETIC_MARGIN = 3 };
@@ -81,5 +82,5 @@ unsigned ra_choose_width(const struct ir_kernel *kernel)
     unsigned widest = widest_useful(kernel);
     if (widest >= 32 && fits(kernel, demand, 32, ROOM_FOR_LOADS) && !is_bound_by_arithmetic(kernel))
         return 32;
-    return widest >= 16 && fits(kernel, demand, 16, 0) ? 16 : 8;
+    return widest >= 16 && fits(kernel, demand, 16, -TOLERATED_SPILLS) ? 16 : 8;
 }

@@ -187,7 +187,9 @@ static void check_random_kernels(unsigned count, unsigned variables, unsigned wi
         uint64_t expected = interpret_kernel(kernel, false);
         kernel->debug |= debug;
         ir_for_each_function(function, kernel) {
+            sched_delay_loop_steps(function);
             sched_reduce_pressure(function);
+            sched_sink_from_full_loops(function);
             sched_before_allocation(function);
             ir_validate(function, "after scheduling");
         }

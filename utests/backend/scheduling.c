@@ -67,3 +67,36 @@ TEST(scheduling_takes_vector_code_one_element_at_a_time)
     struct ir_liveness liveness = ir_find_liveness(function, IR_ALL_FILES);
     CHECK_EQ(ir_function_pressure(&liveness, function, NULL).of[IR_FILE_LANE], 2);
 }
+
+TEST(scheduling_steps_a_loop_variable_after_its_last_use)
+{
+    CHECK_PASS(sched_delay_loop_steps,
+               "b0: jump b1; b1: %0 = phi b0 0, b1 %1; %1 = iadd %0, 1; %2:1 = scmp %1, 9 [lt];"
+               "send %0 [store first=1]; branch %2, b1, b2; b2: return",
+               "b0: jump b1; b1: %0 = phi b0 0, b1 %1; send %0 [store first=1]; %1 = iadd %0, 1;"
+               "%2:1 = scmp %1, 9 [lt]; branch %2, b1, b2; b2: return");
+    CHECK_UNCHANGED(sched_delay_loop_steps, "b0: jump b1; b1: %0 = phi b0 0, b1 %1; %1 = iadd %0, 1;"
+                                            "send %0, %1 [store first=2]; %2:1 = scmp %1, 9 [lt];"
+                                            "branch %2, b1, b2; b2: return");
+}
+
+static unsigned sums_left_before_loop(unsigned hoisted)
+{
+    char text[8192], *end = text + sprintf(text, "b0: %%0 = lane_id;");
+    for (unsigned i = 1; i <= hoisted; i++)
+        end += sprintf(end, "%%%u = iadd %%0, %u;", i, i);
+    end += sprintf(end, "jump b1; b1:");
+    for (unsigned i = 0; i <= hoisted; i++)
+        end += sprintf(end, "send %%%u [store first=1];", i);
+    sprintf(end, "branch undef:1, b1, b2; b2: return");
+    unsigned count = 0;
+    ir_for_each_inst(inst, run_pass("skl", sched_sink_from_full_loops, text)->functions.items[0]->blocks.items[0])
+        count += inst->op == IR_IADD;
+    return count;
+}
+
+TEST(scheduling_takes_back_only_the_hoisting_that_does_not_fit)
+{
+    CHECK_EQ(sums_left_before_loop(40), 40);
+    CHECK_EQ(sums_left_before_loop(70), 45);
+}
