@@ -80,8 +80,7 @@ TEST(api_invalid_source_fails_with_a_log)
                                           "kernel int k() { return 1; }",
                                           "kernel void k() { undeclared = 1; }",
                                           "kernel void k(int *private_pointer) {}",
-                                          "\x7f"
-                                          "ELF\x01\xff",
+                                          "\177ELF\x01\xff",
                                           "kernel void k() {"};
     for (size_t i = 0; i < COUNT(sources); i++) {
         cl_program program = program_from(sources[i]);

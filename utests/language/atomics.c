@@ -28,8 +28,8 @@ static const char *const c11_spellings[OPERATIONS] = {
     "atomic_fetch_xor_explicit(p, x, RELAXED)",
     "atomic_fetch_add_explicit(p, (T)1, RELAXED)",
     "atomic_fetch_sub_explicit(p, (T)1, RELAXED)",
-    "({ T seen = atomic_load_explicit(p, RELAXED);"
-    "   while (!atomic_compare_exchange_weak_explicit(p, &seen, seen ^ x, memory_order_relaxed, RELAXED)); seen; })",
+    ("({ T seen = atomic_load_explicit(p, RELAXED);"
+     "   while (!atomic_compare_exchange_weak_explicit(p, &seen, seen ^ x, memory_order_relaxed, RELAXED)); seen; })"),
     "atomic_exchange_explicit(p, x, RELAXED)"};
 
 static wide apply(enum operation operation, wide old, wide x, wide bit)
