@@ -52,7 +52,7 @@ static void compare_own_kernel(struct workload workload, enum unit unit, double 
 }
 
 /* The count of work-items is a multiple of what each of the usual parts runs at a time, so that no EU idles. */
-enum { DENSE_ITEMS = 7 * 9 * 2048, DENSE_ROUNDS = 16, DENSE_STEPS = 32 * DENSE_ROUNDS, DENSE_CHAINS = 4 };
+enum { DENSE_ITEMS = 7 * 9 * 512, DENSE_ROUNDS = 16, DENSE_STEPS = 32 * DENSE_ROUNDS, DENSE_CHAINS = 4 };
 
 static void prepare_dense(struct job *job)
 {

@@ -85,10 +85,12 @@ TEST(buffer_on_aligned_host_memory_is_not_copied)
     static _Alignas(64) uint8_t bytes[192];
     cl_kernel kernel = build_kernel(increment, NULL);
     cl_mem whole = create(CL_MEM_USE_HOST_PTR, 192, bytes), middle = create(CL_MEM_USE_HOST_PTR, 64, bytes + 64);
+    cl_event gate = clCreateUserEvent(the_context(), NULL);
     SET_ARGUMENT(kernel, 0, whole);
-    launch(kernel, 192, 0);
+    OK(clEnqueueNDRangeKernel(the_queue(), kernel, 1, NULL, &(size_t){192}, NULL, 1, &gate, NULL));
     SET_ARGUMENT(kernel, 0, middle);
     launch(kernel, 64, 0);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
     /* The release alone must wait, as the application may free its memory next. */
     OK(clReleaseMemObject(middle));
     for (size_t i = 0; i < sizeof bytes; i++)

@@ -125,37 +125,36 @@ TEST(launches_fill_many_batches)
         CHECK_EQ(got[i], i * (i + 1) / 2);
 }
 
-/* Each variant needs more of the shared state than the one before: local memory, scratch, private memory, payload. */
+/* Later variants need more of the shared state than the first: local memory, and private memory. */
 TEST(launches_in_one_batch_change_the_shared_state)
 {
     enum { ITEMS = 384, GROUP = 128 };
     static const struct {
         const char *options;
-        size_t local_words;
-    } variants[] = {{"-DPRIVATE=2", 0},    {"-DPRIVATE=2 -DLOCAL", GROUP}, {"-DPRIVATE=200", 0},
-                    {"-DPRIVATE=2000", 0}, {"-DPRIVATE=2 -DLOCAL", 16384}, {"-DPRIVATE=100", 0}};
-    const char *source =
-        "kernel void k(global uint *out, local uint *shared, uint words, uint step) {\n"
-        "    uint own[PRIVATE], i = get_global_id(0);\n"
-        "    for (uint j = 0; j < PRIVATE; j += step) own[j] = i + j;\n"
-        "    uint value = own[(PRIVATE - 1) / step * step] - (PRIVATE - 1) / step * step + own[out[i]];\n"
-        "#ifdef LOCAL\n"
-        "    shared[words - 1 - get_local_id(0)] = value;\n"
-        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-        "    value = shared[words - 1 - (get_local_id(0) ^ 127)] / 2 ^ 127;\n"
-        "    value *= 2;\n"
-        "#endif\n"
-        "    out[i] = value;\n"
-        "}\n";
+        cl_uint local_words;
+    } variants[] = {{"-DPRIVATE=1 -DSPACE=global", 0},    {"-DPRIVATE=1 -DSPACE=local", GROUP},
+                    {"-DPRIVATE=200 -DSPACE=global", 0},  {"-DPRIVATE=2000 -DSPACE=global", 0},
+                    {"-DPRIVATE=1 -DSPACE=local", 16384}, {"-DPRIVATE=100 -DSPACE=global", 0}};
+    const char *source = "kernel void k(global uint *out, uint words, uint step, SPACE uint *shared) {\n"
+                         "    uint own[PRIVATE], i = get_global_id(0), last = (PRIVATE - 1) / step * step;\n"
+                         "    for (uint j = 0; j < PRIVATE; j += step) own[j] = i + j;\n"
+                         "    uint value = own[last] - last + own[out[i]];\n"
+                         "    if (words) {\n"
+                         "        shared[words - 1 - get_local_id(0)] = value;\n"
+                         "        barrier(CLK_LOCAL_MEM_FENCE);\n"
+                         "        value = shared[words - 1 - (get_local_id(0) ^ 127)] ^ 2 * 127;\n"
+                         "    }\n"
+                         "    out[i] = value;\n"
+                         "}\n";
     cl_event gate = clCreateUserEvent(the_context(), NULL);
     cl_mem results[COUNT(variants)];
     for (size_t i = 0; i < COUNT(variants); i++) {
         cl_kernel kernel = build_kernel(source, variants[i].options);
-        cl_uint words = (cl_uint)variants[i].local_words, step = 49;
+        cl_uint words = variants[i].local_words, step = 49;
         results[i] = buffer_argument(kernel, 0, NULL, ITEMS * sizeof(cl_uint));
-        OK(clSetKernelArg(kernel, 1, 4 * (words ? words : 1), NULL));
-        SET_ARGUMENT(kernel, 2, words);
-        SET_ARGUMENT(kernel, 3, step);
+        SET_ARGUMENT(kernel, 1, words);
+        SET_ARGUMENT(kernel, 2, step);
+        OK(clSetKernelArg(kernel, 3, words ? words * sizeof words : sizeof(cl_mem), NULL));
         OK(clEnqueueNDRangeKernel(the_queue(), kernel, 1, NULL, &(size_t){ITEMS}, &(size_t){GROUP}, 1, &gate, NULL));
     }
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -237,4 +236,33 @@ TEST(launch_of_a_prime_size_needs_no_local_size)
     read_buffer(out, got, sizeof got);
     for (cl_uint i = 0; i < PRIME; i++)
         CHECK_EQ(PRIME % got[i], 0);
+}
+
+/* The first launch shares no buffer with the second, so only the change of state can put a stall between them. */
+TEST(launch_that_spills_follows_one_that_does_not)
+{
+    enum { ITEMS = 64, VALUES = 160 };
+    cl_kernel light = build_kernel(SOURCE(kernel void k(global uint * out) { out[get_global_id(0)] = 1; }), NULL);
+    cl_kernel heavy = build_kernel("kernel void k(volatile global uint *out) {\n"
+                                   "    uint values[160], i = get_global_id(0), sum = 0;\n"
+                                   "#pragma unroll\n"
+                                   "    for (int j = 0; j < 160; j++) values[j] = out[i] + i * j;\n"
+                                   "#pragma unroll\n"
+                                   "    for (int j = 159; j >= 0; j--) out[i] = sum = sum * 3 + values[j];\n"
+                                   "}\n",
+                                   NULL);
+    cl_uint got[ITEMS];
+    buffer_argument(light, 0, NULL, sizeof got);
+    cl_mem out = buffer_argument(heavy, 0, NULL, sizeof got);
+    cl_event gate = clCreateUserEvent(the_context(), NULL);
+    OK(clEnqueueNDRangeKernel(the_queue(), light, 1, NULL, &(size_t){ITEMS}, NULL, 1, &gate, NULL));
+    launch(heavy, ITEMS, 0);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    read_buffer(out, got, sizeof got);
+    for (cl_uint i = 0; i < ITEMS; i++) {
+        cl_uint sum = 0;
+        for (cl_uint j = VALUES; j--;)
+            sum = sum * 3 + i * j;
+        CHECK_EQ(got[i], sum);
+    }
 }

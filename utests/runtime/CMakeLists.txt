@@ -19,3 +19,12 @@ endforeach()
 foreach(part ivb byt hsw bdw chv skl bxt kbl glk cfl icl ehl)
   add_driver_test(examples-${part} ${part} ${CMAKE_CURRENT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/bin/examples)
 endforeach()
+
+# A thousandth of the hang limits, against batches a thousandth as long.
+function(add_long_work_test name part pattern)
+  add_test(NAME ${name} COMMAND gensim --device ${part} --strict --timed --hang-scale 0.001 -- $<TARGET_FILE:long-work>
+                                ${pattern})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+                       "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/cruller.icd;CRULLER_CACHE=0;CRULLER_DEBUG=slices")
+endfunction()
+add_long_work_test(long-work-glk glk quick)
