@@ -94,7 +94,7 @@ static void check_gen7_clients(struct cs_context *context, struct partition part
 
 void l3_check_partition(struct cs_context *context)
 {
-    enum { NO_HANG_ON_ERROR = 1 << 9 };
+    enum { ERROR_BEHAVIOUR = 1 << 9 };
     struct partition partition = current_partition(context);
     if (options.part.gen == GEN75 && !partition.data &&
         !(*register_at(context, REG_HSW_SCRATCH1) & HSW_SCRATCH1_NO_L3_ATOMICS &&
@@ -108,6 +108,6 @@ void l3_check_partition(struct cs_context *context)
                     options.part.name);
     if (options.part.gen < GEN8)
         check_gen7_clients(context, partition);
-    if (options.part.gen >= GEN9 && !(*register_at(context, REG_L3_CONTROL) & NO_HANG_ON_ERROR))
-        rule_broken("l3-partition", "bit 9 of L3CNTLREG is clear, so a correctable error hangs the GPU");
+    if (options.part.gen >= GEN9 && !(*register_at(context, REG_L3_CONTROL) & ERROR_BEHAVIOUR))
+        rule_broken("l3-partition", "bit 9 of L3CNTLREG is clear; SKL volume 16 and Wa_1406697149 ask for it");
 }

@@ -83,6 +83,14 @@ static struct descriptor read_descriptor(const struct streamer *streamer, struct
                                .read_offset = gen == GEN75 ? 0 : bits(tail[3], 15, 0)};
 }
 
+static uint64_t binding_table_address(struct cs_context *context, uint32_t pointer)
+{
+    enum { TABLES_IN_256_BYTE_STEPS = 1 << 10 };
+    if (options.part.gen == GEN11 && *register_at(context, REG_GT_MODE) & TABLES_IN_256_BYTE_STEPS)
+        pointer *= 8;
+    return (context->has_table_pool ? context->table_pool : context->heaps[HEAP_SURFACE].base) + pointer;
+}
+
 static void bind_state(struct streamer *streamer, struct eu_launch *launch)
 {
     struct cs_context *context = streamer->context;
@@ -95,8 +103,7 @@ static void bind_state(struct streamer *streamer, struct eu_launch *launch)
     bindings->dynamic_base = context->heaps[HEAP_DYNAMIC].base;
     bindings->dynamic_size = heap_size(&context->heaps[HEAP_DYNAMIC]);
     bindings->stateless_mocs = context->stateless_mocs;
-    bindings->binding_table =
-        (context->has_table_pool ? context->table_pool : bindings->surface_base) + bindings->binding_table_offset;
+    bindings->binding_table = binding_table_address(context, bindings->binding_table_offset);
     bindings->scratch_offset = context->media.scratch_offset;
     bindings->scratch_size = context->media.scratch_size;
     bindings->scratch_size_field = context->media.scratch_size_field;

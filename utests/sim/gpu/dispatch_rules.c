@@ -100,7 +100,7 @@ BREAKS(partition_is_a_validated_one, "l3-partition", EVERY_GENERATION " byt")
     emit_walker(END);
 }
 
-BREAKS(partition_turns_error_hangs_off, "l3-partition", "skl icl")
+BREAKS(partition_sets_the_error_behaviour, "l3-partition", "skl icl")
 {
     rig.l3[2] &= ~(wrong << 9);
     emit_walker(END);

@@ -1,4 +1,4 @@
-# Other people's drivers on the simulator: Intel's for Gen8 to Gen11, and Mesa's for the parts that it does not serve.
+# Other people's drivers on the simulator: Intel's for Gen8 to Gen11, and Mesa's for every generation.
 foreach(part bdw skl bxt glk icl)
   add_test(NAME witness-neo-${part} COMMAND gensim --device ${part} --strict -- $<TARGET_FILE:utests> workload_*)
   set_tests_properties(witness-neo-${part} PROPERTIES
@@ -25,16 +25,23 @@ add_library(witness-shaders OBJECT shaders.c ${built_shaders})
 target_compile_definitions(witness-shaders PRIVATE SHADER_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(witness-shaders PUBLIC test-support)
 
-add_executable(witness-crocus gl.c)
-target_link_libraries(witness-crocus PRIVATE witness-shaders OpenGL::EGL OpenGL::OpenGL)
-add_executable(witness-hasvk vulkan.c)
-target_link_libraries(witness-hasvk PRIVATE witness-shaders Vulkan::Vulkan)
+add_executable(witness-gl gl.c)
+target_link_libraries(witness-gl PRIVATE witness-shaders OpenGL::EGL OpenGL::OpenGL)
+add_executable(witness-vulkan vulkan.c)
+target_link_libraries(witness-vulkan PRIVATE witness-shaders Vulkan::Vulkan)
+
+function(add_mesa_tests part gl_driver vulkan_driver vulkan_icd)
+  add_test(NAME witness-${gl_driver}-${part} COMMAND gensim --device ${part} ${ARGN} -- $<TARGET_FILE:witness-gl>)
+  add_test(NAME witness-${vulkan_driver}-${part} COMMAND gensim --device ${part} ${ARGN} -- $<TARGET_FILE:witness-vulkan>)
+  set(icd /usr/share/vulkan/icd.d/${vulkan_icd}_icd.${CMAKE_SYSTEM_PROCESSOR}.json)
+  set_tests_properties(witness-${gl_driver}-${part} witness-${vulkan_driver}-${part} PROPERTIES
+                       ENVIRONMENT "MESA_SHADER_CACHE_DISABLE=true;VK_ICD_FILENAMES=${icd}")
+endfunction()
 
 foreach(part ivb byt hsw chv)
-  foreach(driver crocus hasvk)
-    add_test(NAME witness-${driver}-${part} COMMAND gensim --device ${part} --strict -- $<TARGET_FILE:witness-${driver}>)
-    set_tests_properties(witness-${driver}-${part} PROPERTIES ENVIRONMENT "MESA_SHADER_CACHE_DISABLE=true")
-  endforeach()
-  set_property(TEST witness-hasvk-${part} APPEND PROPERTY ENVIRONMENT
-               VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/intel_hasvk_icd.${CMAKE_SYSTEM_PROCESSOR}.json)
+  add_mesa_tests(${part} crocus hasvk intel_hasvk --strict)
 endforeach()
+add_mesa_tests(bdw iris hasvk intel_hasvk --strict)
+# Not strict: on each of these, Mesa leaves out a workaround that is a rule here.
+add_mesa_tests(skl iris anv intel)
+add_mesa_tests(icl iris anv intel)

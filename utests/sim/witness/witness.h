@@ -1,5 +1,5 @@
-/* Compute shaders of ours on Mesa's drivers, which witness that the simulator runs other compilers' Gen7 and Cherryview
- * code. gl.c and vulkan.c each supply these functions, for the bindings that shaders/common.glsl declares. */
+/* Compute shaders of ours on Mesa's drivers, which witness that the simulator runs another compiler's code, on Gen7
+ * above all. gl.c and vulkan.c each supply these functions, for the bindings that shaders/common.glsl declares. */
 #ifndef UTESTS_SIM_WITNESS_H
 #define UTESTS_SIM_WITNESS_H
 
