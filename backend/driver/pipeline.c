@@ -94,7 +94,9 @@ static void optimize(struct pipeline *p)
     OPTIMIZE(opt_fuse_multiply_adds);
     OPTIMIZE(opt_simplify);
     OPTIMIZE(opt_derive_params);
+    OPTIMIZE(opt_divisions);
     OPTIMIZE(opt_hoist_invariants);
+    OPTIMIZE(opt_simplify);
 }
 
 static void select_instructions(struct pipeline *p)

@@ -64,11 +64,20 @@ static struct ir_inst *usable_comparison(const struct assigner *a, struct condit
     return is_comparison(inst) && (!c.is_inverted || ir_can_negate(inst)) ? inst : NULL;
 }
 
-static struct ir_inst *junction(const struct assigner *a, struct condition c, unsigned depth)
+/* The lanes for which a junction's second test can still change the answer. */
+static enum ir_predicate undecided_lanes(const struct ir_inst *junction, struct condition c)
+{
+    return (junction->op == IR_AND) != c.is_inverted ? IR_IF_FLAG : IR_UNLESS_FLAG;
+}
+
+/* Under a predicate, a chain can only go on with more tests of the same kind. */
+static struct ir_inst *junction(const struct assigner *a, struct condition c, enum ir_predicate predicate,
+                                unsigned depth)
 {
     struct ir_inst *inst = sole_definition(a, c.boolean);
-    return inst && (inst->op == IR_AND || inst->op == IR_OR) && ir_is_value(inst->srcs[1]) && depth < MAX_CHAIN ? inst
-                                                                                                                : NULL;
+    if (!inst || (inst->op != IR_AND && inst->op != IR_OR) || !ir_is_value(inst->srcs[1]) || depth >= MAX_CHAIN)
+        return NULL;
+    return !predicate || predicate == undecided_lanes(inst, c) ? inst : NULL;
 }
 
 static struct condition side_of(const struct ir_inst *junction, unsigned side, struct condition whole)
@@ -76,34 +85,35 @@ static struct condition side_of(const struct ir_inst *junction, unsigned side, s
     return (struct condition){junction->srcs[side], whole.is_inverted};
 }
 
-/* The side of a junction that may be a chain itself; the other is tested last. */
+/* The side of a junction to test first, which may be a junction of the other kind. */
 static unsigned inner_side(const struct assigner *a, const struct ir_inst *inst, struct condition whole)
 {
-    return junction(a, skip_negations(a, side_of(inst, 1, whole), false), 0) != NULL;
+    struct condition second = skip_negations(a, side_of(inst, 1, whole), false);
+    return junction(a, second, IR_UNPREDICATED, 0) && !junction(a, second, undecided_lanes(inst, whole), 0);
 }
 
 /* How many of the chain's tests must read a boolean from a register. */
-static unsigned count_detours(const struct assigner *a, struct condition c, unsigned depth)
+static unsigned count_detours(const struct assigner *a, struct condition c, enum ir_predicate predicate, unsigned depth)
 {
     c = skip_negations(a, c, false);
-    const struct ir_inst *inst = junction(a, c, depth);
+    const struct ir_inst *inst = junction(a, c, predicate, depth);
     if (!inst)
         return !usable_comparison(a, c);
     unsigned inner = inner_side(a, inst, c);
-    return count_detours(a, side_of(inst, inner, c), depth + 1) + count_detours(a, side_of(inst, !inner, c), MAX_CHAIN);
+    return count_detours(a, side_of(inst, inner, c), predicate, depth + 1) +
+           count_detours(a, side_of(inst, !inner, c), undecided_lanes(inst, c), depth + 1);
 }
 
 static void emit_chain(struct assigner *a, struct condition c, unsigned flag, enum ir_predicate predicate,
                        unsigned depth)
 {
     c = skip_negations(a, c, true);
-    struct ir_inst *inst = junction(a, c, depth);
+    struct ir_inst *inst = junction(a, c, predicate, depth);
     if (inst) {
         unsigned inner = inner_side(a, inst, c);
         ir_remove(inst);
-        emit_chain(a, side_of(inst, inner, c), flag, IR_UNPREDICATED, depth + 1);
-        emit_chain(a, side_of(inst, !inner, c), flag,
-                   (inst->op == IR_AND) != c.is_inverted ? IR_IF_FLAG : IR_UNLESS_FLAG, MAX_CHAIN);
+        emit_chain(a, side_of(inst, inner, c), flag, predicate, depth + 1);
+        emit_chain(a, side_of(inst, !inner, c), flag, undecided_lanes(inst, c), depth + 1);
         return;
     }
     if ((inst = usable_comparison(a, c))) {
@@ -160,7 +170,8 @@ static unsigned load_flag(struct assigner *a, struct ir_operand boolean)
         inst->flag = flag;
         drop_use(a, boolean);
     } else {
-        c.is_inverted = count_detours(a, (struct condition){boolean, true}, 0) < count_detours(a, c, 0);
+        c.is_inverted = count_detours(a, (struct condition){boolean, true}, IR_UNPREDICATED, 0) <
+                        count_detours(a, c, IR_UNPREDICATED, 0);
         emit_chain(a, c, flag, IR_UNPREDICATED, 0);
     }
     a->flags[flag].holds = c;

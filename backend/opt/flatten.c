@@ -1,10 +1,36 @@
 /* Simplifies the graph: follows constant branches, joins blocks that always run together, and turns a branch around a
- * few pure instructions into selects, which cost less than parking and waking lanes. */
+ * few instructions into selects, which cost less than parking and waking lanes.
+ *
+ * Loads behind a test of coordinates, as at the edge of a stencil, are flattened too, so that they can overlap. Nearly
+ * all lanes want them, and a read outside a surface gives zero and no fault (IGC, documentation/visa, GATHER4_SCALED).
+ */
 #include "ir/analysis.h"
+#include "ir/bitset.h"
 #include "ir/builder.h"
 #include "opt/opt.h"
 
-enum { MAX_FLATTENED_COST = 10, SLOW_COST = 4 };
+enum { MAX_COST = 10, MAX_UNIFORM_COST = 5, MAX_COST_WITH_LOADS = 20, SLOW_COST = 4, NEVER = 1000 };
+
+/* Sets of the values that existed when the pass began. */
+struct conditions {
+    uint32_t count;
+    const uint64_t *varying;
+    uint64_t *from_memory;
+};
+
+static uint64_t *find_values_from_memory(const struct ir_function *function)
+{
+    uint64_t *set = bitset_new(arena_temporary(function->kernel->arena), function->value_count);
+    ir_for_each_block(block, function)
+        ir_for_each_inst(inst, block) {
+            bool is_member = ir_ops[inst->op].properties & IR_READS;
+            ir_for_each_src(src, inst)
+                is_member |= ir_is_value(*src) && bitset_has(set, src->value);
+            for (unsigned i = 0; i < inst->def_count && is_member; i++)
+                bitset_add(set, inst->defs[i].value);
+        }
+    return set;
+}
 
 static void become_jump(struct ir_block *block, struct ir_block *target)
 {
@@ -63,20 +89,31 @@ static struct ir_block *end_of_arm(struct ir_block *arm)
     return arm->predecessors.count == 1 && arm->last->op == IR_JUMP ? arm->successors[0] : arm;
 }
 
-static unsigned cost_of_arm(const struct ir_block *arm)
+static unsigned cost_of_arm(const struct ir_block *arm, bool *has_loads)
 {
     unsigned cost = 0;
-    for (const struct ir_inst *inst = arm->first; inst != arm->last && cost <= MAX_FLATTENED_COST; inst = inst->next) {
+    for (const struct ir_inst *inst = arm->first; inst != arm->last && cost <= MAX_COST_WITH_LOADS; inst = inst->next) {
         unsigned properties = ir_ops[inst->op].properties;
-        if (!(properties & IR_PURE) || (inst->op >= IR_SDIV && inst->op <= IR_UREM))
-            return MAX_FLATTENED_COST + 1;
+        if (inst->op == IR_LOAD && inst->memory.space == IR_SURFACE && !inst->memory.is_volatile)
+            *has_loads = true;
+        else if (!(properties & IR_PURE) || (inst->op >= IR_SDIV && inst->op <= IR_UREM))
+            return NEVER;
         if (inst->src_count && inst->op != IR_FNEG && inst->op != IR_FABS && inst->op != IR_MOV)
             cost += properties & IR_MATH || inst->op == IR_FDIV ? SLOW_COST : 1;
     }
     return cost;
 }
 
-static bool flatten(struct ir_block *block)
+static unsigned affordable_cost(const struct conditions *c, struct ir_operand condition, bool has_loads)
+{
+    if (!ir_is_value(condition) || condition.value >= c->count)
+        return has_loads ? 0 : MAX_COST;
+    if (!bitset_has(c->varying, condition.value))
+        return has_loads ? 0 : MAX_UNIFORM_COST;
+    return !has_loads ? MAX_COST : bitset_has(c->from_memory, condition.value) ? 0 : MAX_COST_WITH_LOADS;
+}
+
+static bool flatten(const struct conditions *c, struct ir_block *block)
 {
     if (block->last->op != IR_BRANCH)
         return false;
@@ -88,14 +125,15 @@ static bool flatten(struct ir_block *block)
         return false;
 
     unsigned cost = 0, positions[2];
+    bool has_loads = false;
     for (unsigned i = 0; i < 2; i++) {
         arms[i] = block->successors[i] == join ? block : block->successors[i];
         positions[i] = ir_predecessor_index(join, arms[i]);
-        cost += arms[i] == block ? 0 : cost_of_arm(arms[i]);
+        cost += arms[i] == block ? 0 : cost_of_arm(arms[i], &has_loads);
     }
     ir_for_each_phi(phi, join)
         cost += !ir_same_operand(phi->srcs[positions[0]], phi->srcs[positions[1]]);
-    if (cost > MAX_FLATTENED_COST)
+    if (cost > affordable_cost(c, block->last->srcs[0], has_loads))
         return false;
 
     for (unsigned i = 0; i < 2; i++)
@@ -114,18 +152,23 @@ static bool flatten(struct ir_block *block)
 
 void opt_flatten_branches(struct ir_function *function)
 {
+    if (function->blocks.count == 1)
+        return;
     bool changed = false;
     ir_for_each_block(block, function)
         changed |= follow_constant_branch(block);
     if (changed)
         ir_order_blocks(function);
 
+    struct conditions conditions = {function->value_count, ir_find_varying(function),
+                                    find_values_from_memory(function)};
+
     /* Backwards, so that inner branches are gone when outer ones are judged. Chains are joined from their heads. */
     ir_for_each_block_reverse(block, function) {
         if (!block->last || (block->predecessors.count == 1 && block->predecessors.items[0]->last->op == IR_JUMP &&
                              block->last->op != IR_BRANCH))
             continue;
-        while (flatten(block) || absorb_successor(block))
+        while (flatten(&conditions, block) || absorb_successor(block))
             changed = true;
     }
     if (changed)

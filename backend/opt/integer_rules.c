@@ -85,6 +85,9 @@ static struct ir_operand simplify_and(struct simplifier *s, struct ir_operand x,
     /* A mask that only clears low bits commutes with adding above them. */
     if (sum && is_power_of_two(ir_imm32(-(uint32_t)y.bits)) && !(sum->srcs[1].bits & ~y.bits))
         return ir_binary(&s->builder, IR_IADD, ir_binary(&s->builder, IR_AND, sum->srcs[0], y), sum->srcs[1]);
+    const struct ir_inst *sign = defined_with_constant(s, x, IR_ASHR);
+    if (sign && sign->srcs[1].bits == 31 && y.bits == 1)
+        return ir_binary(&s->builder, IR_LSHR, sign->srcs[0], sign->srcs[1]);
     if (extended && !(y.bits >> extended->srcs[1].bits))
         return ir_binary(&s->builder, IR_AND, extended->srcs[0], y);
     for (unsigned side = 0; joined && side < 2; side++)

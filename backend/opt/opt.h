@@ -14,6 +14,7 @@ void opt_merge_accesses(struct ir_function *function);
 void opt_reassociate(struct ir_function *function);
 void opt_fuse_multiply_adds(struct ir_function *function);
 void opt_derive_params(struct ir_function *function);
+void opt_divisions(struct ir_function *function);
 
 /* The set of values that the host can work out from the launch alone, in the temporary arena. */
 uint64_t *opt_find_launch_terms(const struct ir_function *function);

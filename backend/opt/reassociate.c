@@ -106,6 +106,35 @@ static bool regroup(struct reassociator *r, enum ir_op op, struct ir_operand ope
     return false;
 }
 
+static bool is_shared(const struct reassociator *r, struct ir_operand x)
+{
+    return ir_is_value(x) && facts_of(r, x).uses > 1 && !facts_of(r, x).is_launch_term;
+}
+
+/* A window of rows and columns has an address (row + column) * size + start for each pair of them. Written as
+ * (row * size + start) + column * size, value numbering leaves one addition a pair. */
+static bool split_window_address(struct reassociator *r, struct ir_operand operands[2])
+{
+    unsigned side = facts_of(r, operands[0]).is_launch_term;
+    struct facts inner = facts_of(r, operands[side]);
+    struct ir_operand start = operands[!side], size = ir_imm32(1);
+    if (!facts_of(r, start).is_launch_term || inner.uses != 1)
+        return false;
+    if (is_a(inner.definition, IR_IMUL) && ir_is_immediate(inner.definition->srcs[1])) {
+        size = operand_of(inner.definition, 1);
+        inner = facts_of(r, inner.definition->srcs[0]);
+    }
+    if (!is_a(inner.definition, IR_IADD) || inner.uses != 1 || inner.definition->block->loop != r->b.block->loop)
+        return false;
+    const struct ir_operand *terms = inner.definition->srcs;
+    unsigned row = is_a(facts_of(r, terms[1]).definition, IR_IMUL);
+    if (!is_shared(r, terms[0]) || !is_shared(r, terms[1]) || !is_a(facts_of(r, terms[row]).definition, IR_IMUL))
+        return false;
+    operands[0] = make(r, IR_IADD, make(r, IR_IMUL, terms[row], size, MAX_RECURSION), start, MAX_RECURSION);
+    operands[1] = make(r, IR_IMUL, terms[!row], size, MAX_RECURSION);
+    return true;
+}
+
 static void visit(struct reassociator *r, struct ir_inst *inst)
 {
     enum ir_op op = is_a(inst, IR_IMUL) ? IR_IMUL : inst->op;
@@ -113,7 +142,7 @@ static void visit(struct reassociator *r, struct ir_inst *inst)
     if (op == IR_IADD || op == IR_IMUL ||
         ((op == IR_XOR || op == IR_AND || op == IR_OR) && inst->defs[0].size == IR_32)) {
         struct ir_operand operands[2] = {operand_of(inst, 0), operand_of(inst, 1)};
-        if (regroup(r, op, operands, 0))
+        if (regroup(r, op, operands, 0) || (op == IR_IADD && split_window_address(r, operands)))
             ir_rewrite(inst, op, operands, 2);
     }
 
