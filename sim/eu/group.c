@@ -59,7 +59,7 @@ static inline __attribute__((always_inline)) void run_ops(struct thread *thread,
         thread->op = op;
         if (op->resumes && thread->parked_count)
             thread_resume_channels(thread, op);
-        if (strict)
+        if (strict && (op->watched || thread->history.pending_fences))
             rules_check_step(thread, op);
         op = op->run(thread, op);
     } while (--left && op);

@@ -98,6 +98,7 @@ void op_prepare(const struct part *part, struct op *op)
     op->first_channel = inst->first_channel;
     op->flag_offset = AT_FLAG + inst->flag / 2 * REGISTER_SIZE;
     op->flag_shift = inst->flag % 2 * 16 | inst->first_channel;
+    op->watched = rules_watch(part, inst);
     op->predicate = inst->predicate;
     op->invert_predicate = inst->invert_predicate;
     if (is_alu(inst)) {

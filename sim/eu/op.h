@@ -25,6 +25,7 @@ struct op {
     uint16_t flag_offset;
     uint8_t predicate;
     bool invert_predicate;
+    bool watched; /* by rules_check_step */
     bool resumes; /* channels may be waiting for this instruction */
     union {
         struct vector_plan vector;

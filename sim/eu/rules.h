@@ -9,12 +9,14 @@
 void rules_check_bounds(const struct instruction *inst); /* always */
 void rules_check_instruction(const struct part *part, const struct instruction *inst);
 void rules_check_regions(const struct part *part, const struct instruction *inst);
-void rules_check_send(const struct part *part, const struct instruction *inst, const struct message *message); /* always */
+void rules_check_send(const struct part *part, const struct instruction *inst,
+                      const struct message *message); /* always */
 
 /* An instruction with its successor and its branch targets. */
 void rules_check_neighbours(const struct part *part, const struct op *op);
 
 /* An instruction or a message that is about to run, against the thread's past. */
+bool rules_watch(const struct part *part, const struct instruction *inst); /* or a fence is pending */
 void rules_check_step(struct thread *thread, const struct op *op);
 void rules_check_request(struct thread *thread, const struct op *op, const struct message *message);
 

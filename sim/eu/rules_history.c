@@ -9,10 +9,12 @@ static bool same_layout(enum type a, enum type b)
     return type_size(a) == type_size(b) && type_is_float(a) == type_is_float(b);
 }
 
-static void follow_accumulator(struct history *history, const struct instruction *inst, const struct operand *operand, bool writes)
+static void follow_accumulator(struct history *history, const struct instruction *inst, const struct operand *operand,
+                               bool writes)
 {
     unsigned first = operand->offset - AT_ACCUMULATOR, last = first + operand_extent(inst, operand) - 1;
-    for (unsigned i = first / REGISTER_SIZE; i <= last / REGISTER_SIZE && i < COUNT_OF(history->accumulator_types); i++) {
+    for (unsigned i = first / REGISTER_SIZE; i <= last / REGISTER_SIZE && i < COUNT_OF(history->accumulator_types);
+         i++) {
         if (writes)
             history->accumulator_types[i] = operand->type;
         FORBID(!same_layout(history->accumulator_types[i], operand->type), "accumulator-type",
@@ -58,8 +60,8 @@ static void check_flags(struct thread *thread, const struct instruction *inst)
     history->unread_flags = (history->unread_flags & ~read) | flag_bit(&inst->dst) | (writes_flag(inst) ? own : 0);
     history->read_flags |= read;
     /* SKL vol 16, workaround 0262. */
-    FORBID(inst->ends_thread && thread_part(thread)->gen == GEN9 && history->unread_flags & ~history->read_flags, "unread-flag",
-           "the thread ends with a flag register that it wrote and never read");
+    FORBID(inst->ends_thread && thread_part(thread)->gen == GEN9 && history->unread_flags & ~history->read_flags,
+           "unread-flag", "the thread ends with a flag register that it wrote and never read");
 }
 
 static void complete_fences(struct thread *thread, const struct instruction *inst)
@@ -76,6 +78,17 @@ static void complete_fences(struct thread *thread, const struct instruction *ins
     }
 }
 
+bool rules_watch(const struct part *part, const struct instruction *inst)
+{
+    unsigned files = 1U << inst->dst.file;
+    for (unsigned i = 0; i < inst->source_count; i++)
+        files |= 1U << inst->src[i].file;
+    bool uses_flags = files >> FILE_FLAG & 1 || inst->predicate || writes_flag(inst);
+    return (part->gen == GEN9 && (uses_flags || inst->ends_thread)) || files >> FILE_ACCUMULATOR & 1 ||
+           inst->writes_accumulator || reads_accumulator_implicitly(inst) || is_macro(inst) ||
+           inst->opcode == OP_MATH || inst->dependency_hints;
+}
+
 void rules_check_step(struct thread *thread, const struct op *op)
 {
     const struct instruction *inst = &op->inst;
@@ -89,7 +102,8 @@ void rules_check_step(struct thread *thread, const struct op *op)
     if (inst->opcode == OP_MATH && thread_part(thread)->gen < GEN8 && type_is_float(inst->execution_type))
         FORBID(thread->control >> CR0_ROUNDING_SHIFT & 3, "maths-rounding", "the maths unit rounds only to nearest");
     if (inst->dependency_hints == NO_DEPENDENCY_CHECK)
-        FORBID(!(execution_mask(thread, op) & (inst->opcode == OP_SEL ? UINT32_MAX : predicate_mask(thread, op))) && inst->predicate,
+        FORBID(!(execution_mask(thread, op) & (inst->opcode == OP_SEL ? UINT32_MAX : predicate_mask(thread, op))) &&
+                   inst->predicate,
                "dependency-hints", "the last write of a NoDDClr chain has no enabled channel");
 }
 
@@ -97,9 +111,9 @@ void rules_check_step(struct thread *thread, const struct op *op)
 static void note_fence(struct thread *thread, const struct op *op, const struct message *message)
 {
     bool is_gen11 = thread_part(thread)->gen == GEN11;
-    enum store_path path = message->unit == UNIT_RENDER_CACHE                ? STORE_RENDER_CACHE
+    enum store_path path = message->unit == UNIT_RENDER_CACHE              ? STORE_RENDER_CACHE
                            : is_gen11 && message->surface == SURFACE_LOCAL ? STORE_LOCAL
-                                                                             : STORE_GLOBAL;
+                                                                           : STORE_GLOBAL;
     if (!is_gen11) {
         thread->requester.fences[path]++;
     } else if (message->returns) {

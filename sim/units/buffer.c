@@ -11,7 +11,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { MAX_LANES = 16 };
+enum { MAX_LANES = 16, PAGE_BYTES = 4096 };
 
 typedef uint32_t eight_dwords __attribute__((vector_size(32)));
 typedef uint64_t four_quadwords __attribute__((vector_size(32)));
@@ -171,6 +171,31 @@ INLINE void transfer_row(const struct target *target, uint32_t lanes, const uint
     }
 }
 
+/* Where the lanes' data lie one after another, in bounds and within a page, one access serves them all. That matters
+ * under --strict, which follows each access through the caches. */
+static bool transfer_run(const struct target *target, const uint64_t offsets[], uint32_t *rows, bool writes)
+{
+    const struct message *message = target->request->message;
+    bool is_untyped = message->kind == MESSAGE_UNTYPED;
+    unsigned dwords = is_untyped ? (unsigned)__builtin_popcount(message->components) : message->elements;
+    unsigned size = 4 * dwords * message->lanes;
+    if (message->element_size != 4 || (is_untyped && message->components + 1U != 1U << dwords) ||
+        target->units->footprint || target->units->checks_visibility ||
+        (target->base + offsets[0]) % PAGE_BYTES + size > PAGE_BYTES)
+        return false;
+    for (unsigned lane = 1; lane < message->lanes; lane++)
+        if (offsets[lane] != offsets[0] + 4 * dwords * lane)
+            return false;
+    uint8_t *bytes = bytes_at(target, offsets[0], size);
+    for (unsigned lane = 0; bytes && lane < message->lanes; lane++) {
+        for (unsigned i = 0; i < dwords; i++) {
+            void *in_memory = bytes + 4 * (lane * dwords + i), *in_register = &rows[i * message->lanes + lane];
+            memcpy(writes ? in_memory : in_register, writes ? in_register : in_memory, 4);
+        }
+    }
+    return bytes;
+}
+
 INLINE void serve_lanes(struct units *units, const struct request *request, bool writes)
 {
     const struct message *message = request->message;
@@ -181,6 +206,8 @@ INLINE void serve_lanes(struct units *units, const struct request *request, bool
     uint32_t *row = lane_offsets(&target, lanes, message->kind == MESSAGE_BYTE_SCATTERED ? 1 : size, offsets);
     if (!writes)
         row = request->reply;
+    if (lanes + 1 == 1U << message->lanes && transfer_run(&target, offsets, row, writes))
+        return;
     for_each_bit(index, message->kind == MESSAGE_UNTYPED ? message->components : (1U << message->elements) - 1) {
         switch (size) {
         case 1: transfer_row(&target, lanes, offsets, 0, 1, row, writes); break;

@@ -25,10 +25,12 @@ struct visibility {
 
 void poison(void *bytes, size_t size)
 {
-    for (size_t i = 0; i < size / 4; i++) {
-        uint32_t dword = 0x7FF97DAD ^ (i & 63);
-        memcpy((uint8_t *)bytes + 4 * i, &dword, sizeof dword);
-    }
+    static const uint32_t pattern[8] = {0x7FF97DAD, 0x7FFA7EB1, 0xFFFB7CC7, 0x7FFCFD53,
+                                        0x7FFD7F29, 0xFFF8FE95, 0x7FFE7D6B, 0x7FF9FC3F};
+    size_t whole = size - size % sizeof pattern;
+    for (size_t at = 0; at < whole; at += sizeof pattern)
+        memcpy((uint8_t *)bytes + at, pattern, sizeof pattern);
+    memcpy((uint8_t *)bytes + whole, pattern, size - whole);
 }
 
 void units_start_group(struct units *units, const struct bindings *bindings, struct surface_cache *surfaces,
@@ -40,7 +42,7 @@ void units_start_group(struct units *units, const struct bindings *bindings, str
     units->observed = options.strict || units->footprint;
     if (bindings->local_size && !units->local)
         units->local = allocate(MAX_LOCAL_SIZE, 1);
-    if (options.strict)
+    if (options.strict && bindings->local_size)
         poison(units->local, bindings->local_size);
 
     units->checks_visibility = options.strict && has_barrier;
