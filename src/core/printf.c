@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum { HALF_SIGN = 0x8000 };
+
 static const char all_flags[] = "-+ #0";
 
 struct conversion {
@@ -103,7 +105,11 @@ static double float_from_bits(uint64_t bits, unsigned size)
     } number = {bits};
     if (size == sizeof(double))
         return number.as_double;
-    return size == sizeof(float) ? number.as_float : cl_half_to_float(bits);
+    if (size == sizeof(float))
+        return number.as_float;
+    /* Khronos's conversion overflows an int on a negative number. */
+    double magnitude = cl_half_to_float(bits & ~HALF_SIGN);
+    return bits & HALF_SIGN ? -magnitude : magnitude;
 }
 
 static void print_element(FILE *out, const struct conversion *conversion, struct binary_printf_argument type,

@@ -180,6 +180,8 @@ static void check_flat(void (*round)(void), long rounds)
 {
     const char *soak = getenv("UTESTS_SOAK");
     mallopt(M_ARENA_MAX, 1);
+    if (soak)
+        alarm(0);
     for (long i = 0; i < rounds; i++)
         round();
     struct usage before = measure_usage();

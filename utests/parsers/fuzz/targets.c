@@ -205,6 +205,8 @@ static bool run_ir(uint8_t *data, size_t size)
         return false;
     struct ir_kernel *kernel = ir_new_kernel(&arena, device_part_by_name("skl"), "main");
     ir_parse(kernel, (char *)data);
+    if (!kernel->functions.count)
+        return false;
     for (uint32_t i = 0; i < kernel->functions.count; i++)
         ir_validate(kernel->functions.items[i], "after parsing");
     ir_print_kernel(nowhere(), kernel, 0);
