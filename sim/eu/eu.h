@@ -38,7 +38,7 @@ struct eu_launch {
 
     /* When another host thread sets this, running groups are abandoned within a time slice. May be NULL. */
     const atomic_bool *cancel;
-    /* A group is abandoned once one of its threads has run this many instructions; 0 for no limit. */
+    /* A group is abandoned once one of its threads has taken as long as this many instructions; 0 for no limit. */
     uint64_t instruction_limit;
 
     /* Set by eu_launch_begin. */

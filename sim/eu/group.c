@@ -308,9 +308,11 @@ void eu_worker_destroy(struct eu_worker *worker)
 
 bool thread_is_abandoned(const struct thread *thread)
 {
+    enum { INSTRUCTIONS_PER_SEND = 16 }; /* about the latency of L3 */
     const struct eu_launch *launch = thread->group->launch;
     return (launch->cancel && atomic_load_explicit(launch->cancel, memory_order_relaxed)) ||
-           (launch->instruction_limit && thread->instructions >= launch->instruction_limit);
+           (launch->instruction_limit &&
+            thread->instructions + INSTRUCTIONS_PER_SEND * thread->sends >= launch->instruction_limit);
 }
 
 bool group_run(struct group *group)
