@@ -1,8 +1,10 @@
 /* Looks for an order that needs fewer registers. Code that was written on vectors arrives one operation at a time, with
  * every element live at once; taken one element at a time, it often fits twice the width.
  *
- * The order is built from the end. It takes the instruction that adds the least to what is live, and of equals the one
- * that became ready last, so that an expression is finished before the next is begun. */
+ * Two orders are built from the end, and the most frugal of the three is kept. One takes the instruction that adds the
+ * least to what is live. The other takes the one with the shortest path before it, which computes a table beside the
+ * chain that reads it, as a hash's rounds read its message schedule. Of equals both take the one that became ready
+ * last, so that an expression is finished before the next is begun. */
 #include "sched/graph.h"
 #include "sched/sched.h"
 
@@ -11,11 +13,14 @@ enum {
     CANDIDATES = 48,
 };
 
+enum strategy { LEAST_GROWTH, LEAST_DEPTH, STRATEGY_COUNT };
+
 struct reorderer {
+    enum strategy strategy;
     struct sched_graph graph;
     struct ir_liveness liveness;
-    ir_value_list users, ready, order;
-    ARRAY(struct ir_inst *) original;
+    ir_value_list users, depths, ready, order;
+    ARRAY(struct ir_inst *) best;
 };
 
 static int registers(struct ir_pressure pressure)
@@ -45,7 +50,9 @@ static uint32_t take_best(struct reorderer *r)
     uint32_t best = 0, oldest = r->ready.count > CANDIDATES ? r->ready.count - CANDIDATES : 0;
     int least = INT32_MAX;
     for (uint32_t i = r->ready.count; i-- > oldest;) {
-        int change = growth(r, r->graph.nodes.items[r->ready.items[i]].inst);
+        uint32_t node = r->ready.items[i];
+        int change =
+            r->strategy == LEAST_DEPTH ? (int)r->depths.items[node] : growth(r, r->graph.nodes.items[node].inst);
         if (change < least)
             least = change, best = i;
     }
@@ -61,10 +68,14 @@ static void reorder_region(struct reorderer *r)
     uint32_t count = graph->nodes.count;
     ARRAY_RESERVE(graph->arena, r->users, count);
     ARRAY_RESERVE(graph->arena, r->order, count);
+    ARRAY_RESERVE(graph->arena, r->depths, count);
     for (uint32_t i = 0; i < count; i++) {
-        r->users.items[i] = 0;
-        sched_for_each_edge(edge, graph, &graph->nodes.items[i])
+        uint32_t *depths = r->depths.items;
+        r->users.items[i] = depths[i] = 0;
+        sched_for_each_edge(edge, graph, &graph->nodes.items[i]) {
             r->users.items[edge->from]++;
+            depths[i] = depths[edge->from] >= depths[i] ? depths[edge->from] + 1 : depths[i];
+        }
     }
     for (uint32_t i = 0; i + 1 < count; i++)
         if (!r->users.items[i])
@@ -79,26 +90,30 @@ static void reorder_region(struct reorderer *r)
     sched_apply_order(graph, r->order.items);
 }
 
-static void reorder_block(struct reorderer *r, struct ir_block *block)
+static void try_strategy(struct reorderer *r, struct ir_block *block, int *least)
 {
-    int before = registers(ir_block_pressure(&r->liveness, block, NULL));
-    if (before <= HARMLESS_REGISTERS)
-        return;
-    r->original.count = 0;
+    r->best.count = 0;
     ir_for_each_inst(inst, block)
-        ARRAY_PUSH(r->graph.arena, r->original, inst);
-
+        ARRAY_PUSH(r->graph.arena, r->best, inst);
     ir_live_from_end(&r->liveness, block);
     for (struct ir_inst *last = block->last; last;) {
         last = sched_build_region(&r->graph, last);
         reorder_region(r);
     }
-    if (registers(ir_block_pressure(&r->liveness, block, NULL)) < before)
-        return;
-    for (uint32_t i = 0; i < r->original.count; i++) {
-        ir_remove(r->original.items[i]);
-        ir_insert(block, NULL, r->original.items[i]);
+    int needed = registers(ir_block_pressure(&r->liveness, block, NULL));
+    for (uint32_t i = 0; i < r->best.count && needed >= *least; i++) {
+        ir_remove(r->best.items[i]);
+        ir_insert(block, NULL, r->best.items[i]);
     }
+    *least = needed < *least ? needed : *least;
+}
+
+static void reorder_block(struct reorderer *r, struct ir_block *block)
+{
+    int least = registers(ir_block_pressure(&r->liveness, block, NULL)), entering = registers(r->liveness.held);
+    int enough = entering > HARMLESS_REGISTERS ? entering : HARMLESS_REGISTERS;
+    for (r->strategy = 0; r->strategy < STRATEGY_COUNT && least > enough; r->strategy++)
+        try_strategy(r, block, &least);
 }
 
 void sched_reduce_pressure(struct ir_function *function)

@@ -100,3 +100,18 @@ TEST(scheduling_takes_back_only_the_hoisting_that_does_not_fit)
     CHECK_EQ(sums_left_before_loop(40), 40);
     CHECK_EQ(sums_left_before_loop(70), 45);
 }
+
+TEST(scheduling_computes_a_table_beside_the_chain_that_reads_it)
+{
+    char text[16384], *end = text + sprintf(text, "%%0 = lane_id; %%1 = not %%0; %%2 = not %%1; %%3 = not %%2;");
+    for (unsigned i = 4; i < 64; i++)
+        end += sprintf(end, "%%%u = iadd %%%u, %%%u;", i, i - 2, i - 4);
+    end += sprintf(end, "%%64 = lane_id;");
+    for (unsigned i = 0; i < 64; i++)
+        end +=
+            sprintf(end, "%%%u = not %%%u; %%%u = xor %%%u, %%%u;", 65 + 2 * i, 64 + 2 * i, 66 + 2 * i, 65 + 2 * i, i);
+    sprintf(end, "send %%192 [store first=1]; return");
+    struct ir_function *function = run_pass("skl", sched_reduce_pressure, text)->functions.items[0];
+    struct ir_liveness liveness = ir_find_liveness(function, IR_ALL_FILES);
+    CHECK(ir_function_pressure(&liveness, function, NULL).of[IR_FILE_LANE] <= 18);
+}
