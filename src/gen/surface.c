@@ -2,7 +2,7 @@
 
 enum surface_type { TYPE_1D = 0, TYPE_2D = 1, TYPE_3D = 2, TYPE_BUFFER = 4, TYPE_NULL = 7 };
 enum channel_select { SELECT_ZERO = 0, SELECT_ONE = 1, SELECT_RED = 4, SELECT_GREEN, SELECT_BLUE, SELECT_ALPHA };
-enum { FORMAT_R32_UINT = 215, FORMAT_RAW = 511, ALIGN_TO_4 = 1, NO_MIP_TAIL = 15 };
+enum { FORMAT_RAW = 511, ALIGN_TO_4 = 1, NO_MIP_TAIL = 15 };
 
 static const uint8_t tiling_codes[] = {[GEN_LINEAR] = 0, [GEN_TILED_X] = 2, [GEN_TILED_Y] = 3};
 
@@ -51,8 +51,9 @@ uint32_t gen_buffer_surface(struct gen_encoder *encoder, const struct gpu_buffer
                             enum gpu_access access)
 {
     if (!buffer) {
-        /* A null surface has to be tiled (Mesa, isl_null_fill_state). */
-        struct gen_packet state = begin_surface(encoder, TYPE_NULL, FORMAT_R32_UINT);
+        /* A null surface has to be tiled (Mesa, isl_null_fill_state). Kernels may read it in lanes that drop the
+         * result, so it is raw (NEO, encodeBuffer). */
+        struct gen_packet state = begin_surface(encoder, TYPE_NULL, FORMAT_RAW);
         gen_set(&state, &SURFACE_TILING, tiling_codes[GEN_TILED_Y]);
         return store_surface(encoder, &state, NULL, 0, GPU_READ);
     }

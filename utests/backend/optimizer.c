@@ -1,0 +1,150 @@
+#include "ir/text.h"
+#include "opt/opt.h"
+#include "support/text.h"
+
+TEST(simplify_folds_and_numbers_values)
+{
+    CHECK_PASS(opt_simplify,
+               "%0, %1 = arguments; %2 = iadd 3, %0; %3 = iadd %2, 4; %4 = iadd %0, 7; %5 = imul %1, 8;"
+               "%6 = and %5, 7; %7:64 = pack %3, %6; %8 = high %7; %9 = isub %4, %8; return %3, %9",
+               "%0, %1 = arguments; %2 = iadd %0, 7; return %2, %2");
+}
+
+TEST(simplify_respects_nans_and_signed_zeros)
+{
+    CHECK_UNCHANGED(opt_simplify, "%0 = arguments; %1 = fadd %0, 0f; %2:1 = fcmp %0, 1f [lt]; %3:1 = not %2;"
+                                  "%4 = fmin %0, 1f; %5 = fmax %4, 0f; return %1, %3, %5");
+    CHECK_PASS(opt_simplify, "%0 = arguments; %1 = fmax %0, 0f; %2 = fmin %1, 1f; return %2",
+               "%0 = arguments; %1 = f2f %0 [saturate]; return %1");
+}
+
+TEST(dead_code_takes_cycles_and_unused_dwords)
+{
+    CHECK_PASS(opt_remove_dead_code,
+               "b0: %0:1 = arguments; %3, %4, %5 = load 0 [local bytes=4]; jump b1;"
+               "b1: %1 = phi b0 0, b1 %2; %2 = iadd %1, 1; branch %0, b1, b2; b2: return %4",
+               "b0: %0:1 = arguments; %3, %4 = load 0 [local bytes=4]; jump b1; b1: branch %0, b1, b2; b2: return %4");
+}
+
+TEST(flatten_turns_a_short_arm_into_a_select)
+{
+    CHECK_PASS(opt_flatten_branches,
+               "b0: %0:1, %1 = arguments; branch %0, b1, b2; b1: %2 = iadd %1, 1; jump b2;"
+               "b2: %3 = phi b0 %1, b1 %2; return %3",
+               "%0:1, %1 = arguments; %2 = iadd %1, 1; %4 = select %2, %1, %0; %3 = mov %4; return %3");
+}
+
+TEST(flatten_keeps_stores_and_loads_that_data_guards)
+{
+    CHECK_UNCHANGED(opt_flatten_branches,
+                    "b0: %0:1 = arguments; branch %0, b1, b2; b1: store 0, 1 [local bytes=4]; jump b2; b2: return");
+    CHECK_UNCHANGED(opt_flatten_branches,
+                    "b0: %0 = local_id; %1 = load %0 [surface bytes=1]; %2:1 = scmp %1, 0 [ne]; branch %2, b1, b2;"
+                    "b1: %3 = load %0 [surface index=1 bytes=1]; jump b2; b2: %4 = phi b0 0, b1 %3; return %4");
+}
+
+TEST(hoist_leaves_loads_of_what_may_change)
+{
+    CHECK_PASS(
+        opt_hoist_invariants,
+        "b0: %0 = arguments; jump b1;"
+        "b1: %1 = imul %0, %0; %2 = load %1 [local bytes=4]; %3:1 = scmp %2, 0 [eq]; branch %3, b1, b2; b2: return",
+        "b0: %0 = arguments; %1 = imul %0, %0; jump b1;"
+        "b1: %2 = load %1 [local bytes=4]; %3:1 = scmp %2, 0 [eq]; branch %3, b1, b2; b2: return");
+}
+
+static void rebuild_addresses(struct ir_function *function)
+{
+    opt_rebuild_addresses(function);
+    opt_simplify(function);
+}
+
+TEST(addresses_end_with_the_launch_term_and_the_constant)
+{
+    CHECK_PASS(rebuild_addresses,
+               "%0 = arguments; %1 = param; %2 = iadd %0, 3; %3 = iadd %2, %1; %4 = shl %3, 2;"
+               "store %4, 0 [local bytes=4]; return",
+               "%0 = arguments; %1 = param; %2 = shl %0, 2; %3 = shl %1, 2; %4 = iadd %2, %3; %5 = iadd %4, 12;"
+               "store %5, 0 [local bytes=4]; return");
+}
+
+static void merge_accesses(struct ir_function *function)
+{
+    opt_merge_accesses(function);
+    opt_simplify(function);
+}
+
+TEST(merge_joins_neighbouring_dwords)
+{
+    CHECK_PASS(merge_accesses,
+               "%0 = arguments; %1 = iadd %0, 4; %2 = load %1 [local bytes=4 align=4];"
+               "store %0, %2 [surface bytes=4 align=4]; %3 = load %0 [local bytes=4 align=4];"
+               "store %1, %3 [surface bytes=4 align=4]; return",
+               "%0 = arguments; %3, %2 = load %0 [local bytes=4 align=4]; store %0, %2, %3 [surface bytes=4 align=4];"
+               "return");
+}
+
+TEST(merge_stops_at_what_may_write_between)
+{
+    const char *between[] = {"store %1, 0 [surface index=1 bytes=4 align=4]", "store %2, 0 [surface bytes=1]",
+                             "barrier"};
+    for (unsigned i = 0; i < 3; i++) {
+        char text[300];
+        snprintf(text, sizeof text,
+                 "%%0, %%1 = arguments; %%2 = iadd %%0, 4; %%3 = load %%0 [surface bytes=4 align=4]; %s;"
+                 "%%4 = load %%2 [surface bytes=4 align=4]; return %%3, %%4",
+                 between[i]);
+        CHECK_UNCHANGED(merge_accesses, text);
+    }
+}
+
+static void reassociate(struct ir_function *function)
+{
+    opt_reassociate(function);
+    opt_remove_dead_code(function);
+}
+
+TEST(reassociate_adds_uniform_terms_first)
+{
+    CHECK_PASS(reassociate, "%0 = local_id; %1 = group_id; %2 = iadd %0, %1; %3 = iadd %2, 9; return %3",
+               "%0 = local_id; %1 = group_id; %2 = iadd %1, 9; %3 = iadd %0, %2; return %3");
+}
+
+TEST(fuse_needs_leave_to_contract)
+{
+    CHECK_UNCHANGED(opt_fuse_multiply_adds, "%0, %1 = arguments; %2 = fmul %0, %1; %3 = fadd %2, %0; return %3");
+    CHECK_PASS(opt_fuse_multiply_adds,
+               "%0, %1 = arguments; %2 = fmul %0, %1 [contract]; %3 = fadd %2, %0 [contract]; return %3",
+               "%0, %1 = arguments; %2 = fmul %0, %1 [contract]; %3 = fmad %0, %1, %0 [contract]; return %3");
+}
+
+TEST(params_are_derived_but_never_from_an_address)
+{
+    CHECK_PASS(
+        opt_derive_params, "%0 = param [a=2]; %1 = shl %0, 3; %2 = param [buffer_address]; %3 = iadd %2, %1; return %3",
+        "%0 = param [a=2]; %1 = param [shift_left b=1]; %2 = param [buffer_address]; %3 = iadd %2, %1; return %3");
+}
+
+TEST(divisions_share_a_quotient)
+{
+    CHECK_PASS(opt_divisions, "%0, %1 = arguments; %2 = sdiv %0, %1; %3 = srem %0, %1; return %2, %3",
+               "%0, %1 = arguments; %2 = sdiv %0, %1; %4 = sdiv %0, %1; %5 = imul %4, %1; %6 = isub %0, %5;"
+               "%3 = mov %6; return %2, %3");
+}
+
+static void unroll(struct ir_function *function)
+{
+    opt_unroll_loops(function);
+    opt_simplify(function);
+    opt_flatten_branches(function);
+}
+
+TEST(unroll_knows_the_count_from_the_range_of_a_local_id)
+{
+    CHECK_PASS(unroll,
+               "b0: %0 = local_id; jump b1;"
+               "b1: %1 = phi b0 %0, b1 %2; store %1, 0 [local bytes=1]; %2 = iadd %1, 256; %3:1 = ucmp %2, 512 [lt];"
+               "    branch %3, b1, b2;"
+               "b2: return",
+               "%0 = local_id; store %0, 0 [local bytes=1]; %1 = iadd %0, 256; store %1, 0 [local bytes=1]; return");
+}
