@@ -119,6 +119,7 @@ static void allocate(struct pipeline *p)
     OPTIMIZE(sched_delay_loop_steps);
     OPTIMIZE(sched_reduce_pressure);
     OPTIMIZE(sched_sink_from_full_loops);
+    OPTIMIZE(lower_broadcasts);
     kernel->record.width = ra_choose_width(kernel);
     RUN_ON_KERNEL(lower_width);
     kernel->partition.emitter_registers = emit_reserved_registers(kernel);

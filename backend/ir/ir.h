@@ -77,8 +77,9 @@ enum ir_part {
     IR_S8 = IR_U8 + 4,
     IR_U16 = IR_S8 + 4, /* + the word's number */
     IR_S16 = IR_U16 + 2,
-    IR_DWORD = IR_S16 + 2, /* + 0 or 1, of a 64-bit value */
-    IR_PART_COUNT = IR_DWORD + 2,
+    IR_DWORD = IR_S16 + 2,  /* + 0 or 1, of a 64-bit value */
+    IR_LANE = IR_DWORD + 2, /* + the lane whose dword all lanes read; only after lower_broadcasts */
+    IR_PART_COUNT = IR_LANE + 32,
 };
 
 struct ir_operand {

@@ -91,6 +91,33 @@ static void note_line(struct emitter *e, uint32_t line)
     ARRAY_PUSH(e->kernel->arena, e->lines, (struct ir_code_line){offset, line});
 }
 
+static bool overwrites_broadcast(const struct ir_inst *inst, struct ir_operand src)
+{
+    return src.part >= IR_LANE && inst->def_count && src.reg == inst->defs[0].reg;
+}
+
+/* Later lanes would read what earlier ones have written, so such a source is copied first. */
+static void emit_with_saved_broadcasts(struct emitter *e, const struct ir_inst *inst)
+{
+    struct ir_operand srcs[3];
+    struct ir_inst copy = *inst;
+    copy.srcs = srcs;
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        srcs[i] = inst->srcs[i];
+        if (!overwrites_broadcast(inst, srcs[i]))
+            continue;
+        struct isa_operand saved = isa_advance(emit_temporary(e, 0, ISA_UD, 4), i),
+                           lane = emit_operand(e, srcs[i], ISA_UD);
+        lane.negate = lane.absolute = false;
+        emit_unmasked(e, 1, unary(ISA_MOV, saved, lane));
+        srcs[i].kind = IR_PAYLOAD;
+        srcs[i].file = IR_FILE_UNIFORM;
+        srcs[i].part = IR_WHOLE;
+        srcs[i].reg = isa_byte(saved);
+    }
+    emit_inst(e, &copy);
+}
+
 void emit_inst(struct emitter *e, const struct ir_inst *inst)
 {
     note_line(e, inst->line);
@@ -103,6 +130,12 @@ void emit_inst(struct emitter *e, const struct ir_inst *inst)
     case IR_SHUFFLE: emit_shuffle(e, inst); return;
     case IR_BALLOT: emit_ballot(e, inst); return;
     default: break;
+    }
+    ir_for_each_src(src, inst) {
+        if (overwrites_broadcast(inst, *src)) {
+            emit_with_saved_broadcasts(e, inst);
+            return;
+        }
     }
     for (; e->first_lane < (inst->is_scalar ? 1 : e->width); e->first_lane += e->lanes)
         (inst->op == IR_SPILL ? emit_spill : inst->op == IR_FILL ? emit_fill : emit_arithmetic)(e, inst);

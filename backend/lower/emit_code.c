@@ -4,15 +4,15 @@
 #include "isa/rules.h"
 #include "lower/emitter.h"
 
-static unsigned value_byte(const struct emitter *e, struct ir_operand operand, unsigned lane_size)
+static unsigned value_byte(const struct emitter *e, struct ir_operand operand, unsigned lane, unsigned lane_size)
 {
     const struct ir_partition *partition = &e->kernel->partition;
     if (operand.kind == IR_PAYLOAD)
-        return operand.reg + e->first_lane * lane_size;
+        return operand.reg + lane * lane_size;
     if (ir_is_uniform(operand))
         return partition->first_register[IR_FILE_UNIFORM] * ISA_REGISTER_SIZE + 4 * operand.reg;
-    unsigned reg = ir_slot_register(e->kernel, operand.file, operand.reg, e->first_lane / BANK_LANES);
-    return reg * ISA_REGISTER_SIZE + e->first_lane % BANK_LANES * lane_size;
+    unsigned reg = ir_slot_register(e->kernel, operand.file, operand.reg, lane / BANK_LANES);
+    return reg * ISA_REGISTER_SIZE + lane % BANK_LANES * lane_size;
 }
 
 static enum isa_type part_type(enum ir_part part, enum isa_type whole, unsigned *offset)
@@ -43,11 +43,13 @@ struct isa_operand emit_operand(const struct emitter *e, struct ir_operand opera
     static const uint8_t lane_sizes[IR_FILE_COUNT] = {[IR_FILE_LANE] = 4, [IR_FILE_WIDE] = 8, [IR_FILE_PACKED] = 2};
     unsigned offset = 0,
              lane_size = operand.kind == IR_PAYLOAD && !ir_is_uniform(operand) ? 2 : lane_sizes[operand.file];
-    type = part_type(operand.part, type, &offset);
+    bool is_broadcast = operand.part >= IR_LANE;
+    unsigned lane = is_broadcast ? (operand.part - IR_LANE) % e->width : e->first_lane;
+    type = is_broadcast ? type : part_type(operand.part, type, &offset);
     if (lane_size == 2 && isa_types[type].size > 2)
         type = ISA_UW;
-    struct isa_operand result =
-        isa_grf(value_byte(e, operand, lane_size) + offset, type, lane_size / isa_types[type].size);
+    struct isa_operand result = isa_grf(value_byte(e, operand, lane, lane_size) + offset, type,
+                                        is_broadcast ? 0 : lane_size / isa_types[type].size);
     result.negate = operand.negate;
     result.absolute = operand.absolute;
     return result;

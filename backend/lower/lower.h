@@ -16,6 +16,7 @@ void lower_payload(struct ir_kernel *kernel);
 void lower_immediates(struct ir_function *function);
 void lower_phi_constants(struct ir_function *function);
 void lower_halves(struct ir_function *function);
+void lower_broadcasts(struct ir_function *function);
 void finish_params(struct ir_kernel *kernel);
 
 /* Settles what waited for the width in the kernel's record. */

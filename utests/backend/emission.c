@@ -152,6 +152,12 @@ TEST(emission_of_a_product_of_dwords)
     CHECK_OPCODES("icl", 16, "%0@0 = imul %0@0, -5; return", "mul");
 }
 
+TEST(emission_saves_a_broadcast_lane_that_the_result_overwrites)
+{
+    CHECK_OPCODES("skl", 32, "%1@1 = fadd %0@0.l3, %2@2; return", "add16 add16");
+    CHECK_OPCODES("skl", 32, "%1@0 = fadd %0@0.l3, %2@2; return", "mov add16 add16");
+}
+
 TEST(emission_of_spills)
 {
     const char *text = "spill %0@0 [index=64]; %1@1 = fill [index=64]; return";

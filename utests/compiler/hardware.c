@@ -150,3 +150,34 @@ TEST(code_on_packed_halves)
     }
     free(source);
 }
+
+TEST(code_that_reads_single_lanes_in_place)
+{
+    skip_without("cl_intel_subgroups");
+    cl_kernel kernel =
+        build_kernel(SOURCE(kernel void k(global float *p, global uint *sizes, uint trips) {
+                         float x = p[get_global_id(0)];
+                         for (uint i = 0; i < trips; i++)
+                             x = fma(intel_sub_group_shuffle(x, 2), 2.0f, -intel_sub_group_shuffle(x + 1, 7)) + x;
+                         p[get_global_id(0)] = intel_sub_group_shuffle(x, 1) + get_global_id(0);
+                         sizes[0] = get_max_sub_group_size();
+                     }),
+                     "");
+    float data[64], x[64];
+    uint32_t width = 0, trips = 3;
+    for (unsigned i = 0; i < COUNT(data); i++)
+        data[i] = x[i] = (float)(test_random() % 100);
+    cl_mem buffer = buffer_argument(kernel, 0, data, sizeof data),
+           widths = buffer_argument(kernel, 1, NULL, sizeof width);
+    SET_ARGUMENT(kernel, 2, trips);
+    launch(kernel, COUNT(data), COUNT(data));
+    read_buffer(buffer, data, sizeof data);
+    read_buffer(widths, &width, sizeof width);
+    for (unsigned i = 0; i < COUNT(data); i++) {
+        const float *lanes = &x[i - i % width];
+        float shift = 0;
+        for (unsigned trip = 0; trip < trips; trip++)
+            shift += 2 * (lanes[2] + shift) - (lanes[7] + shift + 1);
+        CHECK_EQ(data[i], lanes[1] + shift + (float)i);
+    }
+}
