@@ -57,6 +57,10 @@ static struct ir_operand simplify_difference(struct simplifier *s, struct ir_ope
     for (unsigned side = 0; sum && side < 2; side++)
         if (ir_same_operand(sum->srcs[side], y))
             return sum->srcs[!side];
+    const struct ir_inst *larger = defined_by(s, x, IR_UMAX), *smaller = defined_by(s, y, IR_UMIN);
+    if (larger && smaller && is_nonnegative(s, x) && ir_same_operand(larger->srcs[0], smaller->srcs[0]) &&
+        ir_same_operand(larger->srcs[1], smaller->srcs[1]))
+        return ir_unary(&s->builder, IR_IABS, ir_binary(&s->builder, IR_ISUB, larger->srcs[0], larger->srcs[1]));
     return NO_RULE;
 }
 
@@ -72,12 +76,23 @@ static struct ir_operand simplify_product(struct simplifier *s, struct ir_operan
     return merge_constants(s, IR_IMUL, x, y);
 }
 
+/* Whether `x` is the distance between two numbers that fit a mask of low bits, and so fits it too. */
+static bool is_distance_within(const struct simplifier *s, struct ir_operand x, uint64_t mask)
+{
+    const struct ir_inst *magnitude = defined_by(s, x, IR_IABS);
+    const struct ir_inst *difference = magnitude ? defined_by(s, magnitude->srcs[0], IR_ISUB) : NULL;
+    return difference && mask <= INT32_MAX && !(mask & (mask + 1)) &&
+           (possible_bits(s, difference->srcs[0]) | possible_bits(s, difference->srcs[1])) <= mask;
+}
+
 static struct ir_operand simplify_and(struct simplifier *s, struct ir_operand x, struct ir_operand y)
 {
     if (ir_same_operand(x, y) || (ir_is_immediate(y) && !(possible_bits(s, x) & ~y.bits)))
         return x;
     if (!ir_is_immediate(y))
         return NO_RULE;
+    if (is_distance_within(s, x, y.bits))
+        return x;
     const struct ir_inst *extended = defined_with_constant(s, x, IR_SEXT), *joined = defined_by(s, x, IR_OR);
     const struct ir_inst *sum = defined_with_constant(s, x, IR_IADD);
     if (sum && y.bits < (sum->srcs[1].bits & -sum->srcs[1].bits))

@@ -10,6 +10,16 @@ TEST(simplify_folds_and_numbers_values)
                "%0, %1 = arguments; %2 = iadd %0, 7; return %2, %2");
 }
 
+TEST(simplify_takes_the_distance_of_bytes_by_one_subtraction)
+{
+    CHECK_PASS(opt_simplify,
+               "%0 = load 0 [local bytes=1]; %1 = load 1 [local bytes=1]; %2 = umax %0, %1; %3 = umin %1, %0;"
+               "%4 = isub %2, %3; %5 = and %4, 255; return %5",
+               "%0 = load 0 [local bytes=1]; %1 = load 1 [local bytes=1]; %2 = isub %0, %1; %3 = iabs %2; return %3");
+    CHECK_UNCHANGED(opt_simplify,
+                    "%0, %1 = arguments; %2 = umax %0, %1; %3 = umin %0, %1; %4 = isub %2, %3; return %4");
+}
+
 TEST(simplify_respects_nans_and_signed_zeros)
 {
     CHECK_UNCHANGED(opt_simplify, "%0 = arguments; %1 = fadd %0, 0f; %2:1 = fcmp %0, 1f [lt]; %3:1 = not %2;"
