@@ -28,3 +28,6 @@ function(add_long_work_test name part pattern)
                        "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/cruller.icd;CRULLER_CACHE=0;CRULLER_DEBUG=slices")
 endfunction()
 add_long_work_test(long-work-glk glk quick)
+
+add_test(NAME mutations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mutate ${PROJECT_BINARY_DIR})
+set_tests_properties(mutations PROPERTIES LABELS full)
