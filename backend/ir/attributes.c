@@ -48,6 +48,7 @@ const struct ir_attribute ir_attributes[] = {
     FIELD(MEMORY, ir_memory, is_volatile, SET, "volatile"),
     FIELD(MEMORY, ir_memory, is_invariant, SET, "invariant"),
     FIELD(MEMORY, ir_memory, is_low_only, SET, "low_only"),
+    FIELD(MEMORY, ir_memory, is_speculative, SET, "speculative"),
 
     FIELD(IMAGE, ir_image, surface, NUMBER, "index"),
     FIELD(IMAGE, ir_image, sampler, NUMBER, "sampler"),

@@ -138,10 +138,11 @@ struct ir_memory {
     uint8_t bytes;     /* of an element */
     uint8_t alignment; /* of the address, in bytes, at most 64 */
     uint8_t surface;
-    uint8_t atomic;    /* ir_atomic */
-    bool is_volatile;  /* never merged, repeated, reordered or dropped */
-    bool is_invariant; /* nothing writes it while the kernel runs */
-    bool is_low_only;  /* a narrow load whose users ignore the bits above it, which may then hold anything */
+    uint8_t atomic;      /* ir_atomic */
+    bool is_volatile;    /* never merged, repeated, reordered or dropped */
+    bool is_invariant;   /* nothing writes it while the kernel runs */
+    bool is_low_only;    /* a narrow load whose users ignore the bits above it, which may then hold anything */
+    bool is_speculative; /* a load that some lanes do in vain, perhaps outside its surface */
 };
 
 /* A block is 1 to 8 rows of raw bytes, from byte x of row y as lane 0 has them. Lane i has element i of each row, in

@@ -15,8 +15,34 @@ enum { MAX_COST = 10, MAX_UNIFORM_COST = 5, MAX_COST_WITH_LOADS = 20, SLOW_COST 
 struct conditions {
     uint32_t count;
     const uint64_t *varying;
-    uint64_t *from_memory;
+    uint64_t *from_memory, *aligned;
 };
+
+/* The offsets that are multiples of 4 whatever the branches do, given that their buffers are. */
+static uint64_t *find_aligned_offsets(const struct ir_function *function)
+{
+    uint64_t *set = bitset_new(arena_temporary(function->kernel->arena), function->value_count);
+    const uint32_t *zeros = ir_find_zeros(function);
+    ir_for_each_block(block, function)
+        ir_for_each_inst(inst, block) {
+            bool is_member = inst->op == IR_IADD || inst->op == IR_ISUB ||
+                             (inst->op == IR_PARAM && inst->param.kind == BINARY_PARAM_BUFFER_OFFSET);
+            ir_for_each_src(src, inst)
+                is_member = is_member && (ir_is_value(*src) ? bitset_has(set, src->value) : src->bits % 4 == 0);
+            if (inst->def_count == 1 && (is_member || zeros[inst->defs[0].value] % 4 == 3))
+                bitset_add(set, inst->defs[0].value);
+        }
+    return set;
+}
+
+static bool can_speculate(const struct conditions *c, const struct ir_inst *inst)
+{
+    if (inst->op != IR_LOAD || inst->memory.space != IR_SURFACE || inst->memory.is_volatile)
+        return false;
+    struct ir_operand offset = inst->srcs[0];
+    return inst->memory.alignment < 4 ||
+           (ir_is_value(offset) && offset.value < c->count && bitset_has(c->aligned, offset.value));
+}
 
 static uint64_t *find_values_from_memory(const struct ir_function *function)
 {
@@ -89,12 +115,12 @@ static struct ir_block *end_of_arm(struct ir_block *arm)
     return arm->predecessors.count == 1 && arm->last->op == IR_JUMP ? arm->successors[0] : arm;
 }
 
-static unsigned cost_of_arm(const struct ir_block *arm, bool *has_loads)
+static unsigned cost_of_arm(const struct conditions *c, const struct ir_block *arm, bool *has_loads)
 {
     unsigned cost = 0;
     for (const struct ir_inst *inst = arm->first; inst != arm->last && cost <= MAX_COST_WITH_LOADS; inst = inst->next) {
         unsigned properties = ir_ops[inst->op].properties;
-        if (inst->op == IR_LOAD && inst->memory.space == IR_SURFACE && !inst->memory.is_volatile)
+        if (can_speculate(c, inst))
             *has_loads = true;
         else if (!(properties & IR_PURE) || (inst->op >= IR_SDIV && inst->op <= IR_UREM))
             return NEVER;
@@ -129,7 +155,7 @@ static bool flatten(const struct conditions *c, struct ir_block *block)
     for (unsigned i = 0; i < 2; i++) {
         arms[i] = block->successors[i] == join ? block : block->successors[i];
         positions[i] = ir_predecessor_index(join, arms[i]);
-        cost += arms[i] == block ? 0 : cost_of_arm(arms[i], &has_loads);
+        cost += arms[i] == block ? 0 : cost_of_arm(c, arms[i], &has_loads);
     }
     ir_for_each_phi(phi, join)
         cost += !ir_same_operand(phi->srcs[positions[0]], phi->srcs[positions[1]]);
@@ -138,6 +164,9 @@ static bool flatten(const struct conditions *c, struct ir_block *block)
 
     for (unsigned i = 0; i < 2; i++)
         if (arms[i] != block) {
+            ir_for_each_inst(inst, arms[i])
+                if (inst->op == IR_LOAD)
+                    inst->memory.is_speculative = true;
             move_body(arms[i], block);
             arms[i]->successors[0] = NULL;
         }
@@ -160,8 +189,8 @@ void opt_flatten_branches(struct ir_function *function)
     if (changed)
         ir_order_blocks(function);
 
-    struct conditions conditions = {function->value_count, ir_find_varying(function),
-                                    find_values_from_memory(function)};
+    struct conditions conditions = {function->value_count, ir_find_varying(function), find_values_from_memory(function),
+                                    find_aligned_offsets(function)};
 
     /* Backwards, so that inner branches are gone when outer ones are judged. Chains are joined from their heads. */
     ir_for_each_block_reverse(block, function) {

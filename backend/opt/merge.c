@@ -66,11 +66,12 @@ static bool is_dwords(const struct access *a)
     return a->inst->memory.bytes == 4 && a->inst->memory.alignment >= 4;
 }
 
+/* A speculative load might take a neighbour outside the surface with it. */
 static bool can_merge(const struct access *a)
 {
     const struct ir_inst *inst = a->inst;
     return inst && (inst->op == IR_LOAD || (inst->op == IR_STORE && is_dwords(a))) && !inst->memory.is_volatile &&
-           a->base.size == IR_32;
+           !inst->memory.is_speculative && a->base.size == IR_32;
 }
 
 static bool can_reach(const struct merger *m, const struct access *moved, const struct access *anchor)

@@ -53,6 +53,19 @@ TEST(flatten_keeps_stores_and_loads_that_data_guards)
                     "b1: %3 = load %0 [surface index=1 bytes=1]; jump b2; b2: %4 = phi b0 0, b1 %3; return %4");
 }
 
+TEST(flatten_speculates_a_load_only_if_it_stays_aligned)
+{
+    CHECK_PASS(
+        opt_flatten_branches,
+        "b0: %0 = local_id; %1 = shl %0, 2; %2:1 = scmp %0, 0 [ne]; branch %2, b1, b2;"
+        "b1: %3 = load %1 [surface bytes=4 align=4]; jump b2; b2: %4 = phi b0 0, b1 %3; return %4",
+        "%0 = local_id; %1 = shl %0, 2; %2:1 = scmp %0, 0 [ne]; %3 = load %1 [surface bytes=4 align=4 speculative];"
+        "%4 = select %3, 0, %2; %5 = mov %4; return %5");
+    CHECK_UNCHANGED(opt_flatten_branches,
+                    "b0: %0 = local_id; %1 = and %0, 3; %2:1 = scmp %1, 0 [eq]; branch %2, b1, b2;"
+                    "b1: %3 = load %0 [surface bytes=4 align=4]; jump b2; b2: %4 = phi b0 0, b1 %3; return %4");
+}
+
 TEST(hoist_leaves_loads_of_what_may_change)
 {
     CHECK_PASS(

@@ -90,10 +90,10 @@ TEST(guarded_loads_may_point_anywhere_when_the_guard_fails)
 {
     int32_t in[ITEMS], out[ITEMS], far = 1 << 27;
     for (int i = 0; i < ITEMS; i++)
-        in[i] = i * i;
+        in[i] = i * i + 1;
     cl_kernel kernel =
         build_kernel(SOURCE(kernel void k(global int *out, global const int *in, global const int *absent, int far) {
-                         int i = get_global_id(0), sum = 0;
+                         int i = get_global_id(0), sum = in[i];
                          if (i > 0)
                              sum += in[i - 1];
                          if (i > far)
@@ -108,5 +108,5 @@ TEST(guarded_loads_may_point_anywhere_when_the_guard_fails)
     launch(kernel, ITEMS, 0);
     read_buffer(result, out, sizeof out);
     for (int i = 0; i < ITEMS; i++)
-        CHECK_EQ(out[i], i ? in[i - 1] : 0);
+        CHECK_EQ(out[i], in[i] + (i ? in[i - 1] : 0));
 }
