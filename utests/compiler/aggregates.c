@@ -1,6 +1,7 @@
 /* Structs, unions, arrays and pointers, in every address space and at every alignment. */
 #include "compiler/twin.h"
 
+/* NOLINTBEGIN(bugprone-signed-char-misuse): extending the sign is part of what is tested */
 /* clang-format off */
 TWIN(packed_structs,
 typedef struct __attribute__((packed)) { char c; ulong l; short s; uint u; uchar tail[3]; } tight;
@@ -136,3 +137,4 @@ static void generic_pointers(global const ulong *in, global ulong *out)
     out[21] = (walker == own) + 2 * (places[in[3] % 4] == own + 3) + *(ulong *)(size_t)places[in[4] % 3];
 })
 /* clang-format on */
+/* NOLINTEND(bugprone-signed-char-misuse) */

@@ -1,6 +1,7 @@
 /* Integer and float operations as LLVM rewrites them: narrowed, widened, and turned into intrinsics. */
 #include "compiler/twin.h"
 
+/* NOLINTBEGIN(bugprone-signed-char-misuse): extending the sign is part of what is tested */
 /* clang-format off */
 TWIN(narrow_integers,
 static void narrow_integers(global const ulong *in, global ulong *out)
@@ -96,3 +97,4 @@ static void doubles_and_longs(global const ulong *in, global ulong *out)
     out[11] = a < b ? double_bits(-a) : double_bits(a * c);
 })
 /* clang-format on */
+/* NOLINTEND(bugprone-signed-char-misuse) */

@@ -1,6 +1,7 @@
 /* Control flow that differs between work-items, and calls. */
 #include "compiler/twin.h"
 
+/* NOLINTBEGIN(bugprone-signed-char-misuse): extending the sign is part of what is tested */
 /* clang-format off */
 TWIN(loop_with_three_entries,
 static void loop_with_three_entries(global const ulong *in, global ulong *out)
@@ -158,3 +159,4 @@ static uint level5(uint x) { return x & 2 ? level4(x >> 1) : x & 4 ? level4(x + 
 static uint level6(uint x) { return x & 2 ? level5(x >> 1) : x & 4 ? level5(x + 5) : x & 8 ? level5(x * 3) : level5(~x); }
 static void call_tree_too_big_to_inline(global const ulong *in, global ulong *out) { out[0] = level6(in[0]); })
 /* clang-format on */
+/* NOLINTEND(bugprone-signed-char-misuse) */
