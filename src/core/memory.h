@@ -62,19 +62,19 @@ static inline bool memory_is_image(cl_mem memory)
 }
 
 /* `flags` are those that the object reports, with what it inherits. */
-cl_int buffer_create(cl_context context, cl_mem_flags flags, size_t size, void *host_pointer, cl_mem *buffer);
-cl_int buffer_create_sub(cl_mem parent, cl_mem_flags flags, size_t origin, size_t size, cl_mem *buffer);
+cl_int buffer_create(cl_context context, cl_mem_flags flags, size_t size, void *host_pointer, cl_mem *result);
+cl_int buffer_create_sub(cl_mem parent, cl_mem_flags flags, size_t origin, size_t size, cl_mem *result);
 
 /* Pitches of 0 in `description` mean packed rows and slices. Its mem_object, if any, is the parent. */
 cl_int image_create(cl_context context, cl_mem_flags flags, const struct format *format,
-                    const cl_image_desc *description, void *host_pointer, cl_mem *image);
+                    const cl_image_desc *description, void *host_pointer, cl_mem *result);
 
 /* The descriptor stays the caller's. CL_INVALID_PROPERTY if it is no dma-buf; CL_INVALID_BUFFER_SIZE or
  * CL_INVALID_IMAGE_SIZE if it is too small. An image is 2D, starts at `offset` and has the description's row pitch. */
-cl_int buffer_import(cl_context context, cl_mem_flags flags, size_t size, int dma_buf, cl_mem *buffer);
+cl_int buffer_import(cl_context context, cl_mem_flags flags, size_t size, int dma_buf, cl_mem *result);
 cl_int image_import(cl_context context, cl_mem_flags flags, const struct format *format,
                     const cl_image_desc *description, int dma_buf, size_t offset, enum gen_tiling tiling,
-                    cl_mem *image);
+                    cl_mem *result);
 
 /* The object has no storage yet, and one reference, the application's. */
 cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size);
@@ -97,7 +97,7 @@ static inline bool image_is_array(cl_mem_object_type type)
 }
 
 /* Width in elements, rows, and slices or layers; each is at least 1. */
-void image_extent(cl_mem image, size_t extent[3]);
+void image_extent(cl_mem memory, size_t extent[3]);
 
 /* An allocation is aligned to a page. NULL if there is no room. */
 void *svm_allocate(cl_context context, cl_mem_flags flags, size_t size);

@@ -25,7 +25,7 @@ struct _cl_command_queue {
     cl_int failure;            /* of a command that failed after its call had returned, until a wait reports it */
 };
 
-cl_int queue_create(cl_context context, cl_command_queue_properties flags, cl_command_queue *queue);
+cl_int queue_create(cl_context context, cl_command_queue_properties flags, cl_command_queue *result);
 cl_int queue_flush(cl_command_queue queue);
 cl_int queue_finish(cl_command_queue queue);
 

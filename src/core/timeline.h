@@ -39,7 +39,7 @@ struct timeline {
 };
 
 /* `context->device` is set. */
-cl_int timeline_create(cl_context context, struct timeline **timeline);
+cl_int timeline_create(cl_context context, struct timeline **result);
 void timeline_destroy(struct timeline *timeline);
 
 /* Nanoseconds on the one clock of the host timer, the device timer and profiling. */

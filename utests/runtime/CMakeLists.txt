@@ -31,3 +31,7 @@ add_long_work_test(long-work-glk glk quick)
 
 add_test(NAME mutations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mutate ${PROJECT_BINARY_DIR})
 set_tests_properties(mutations PROPERTIES LABELS full)
+
+add_test(NAME profiled-time
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/profiled-time $<TARGET_FILE:gensim> $<TARGET_FILE:benchmark>)
+set_tests_properties(profiled-time PROPERTIES ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/cruller.icd)
