@@ -2,8 +2,8 @@
 # Run as a script, with EXTRACT (llvm-extract), INPUT and OUTPUT.
 set(float_functions lgamma lgamma_r)
 set(double_functions
-    acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt cos cosh cospi erf erfc exp exp10 exp2 expm1
-    hypot lgamma lgamma_r log log10 log1p log2 pow pown powr rootn sin sincos sinh sinpi tan tanh tanpi)
+    acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt cosh cospi erf erfc expm1
+    hypot lgamma lgamma_r log1p pow pown powr rootn sincos sinh sinpi tan tanh tanpi)
 list(JOIN float_functions "|" float_names)
 list(JOIN double_functions "|" double_names)
 
@@ -11,8 +11,8 @@ execute_process(COMMAND ${EXTRACT} ${INPUT} -S -o - --recursive "--rglob=."
                         "--rfunc=^_Z[0-9]+((${float_names})f|(${double_names})d)(d|i|Pd|Pi)?$"
                 OUTPUT_VARIABLE module COMMAND_ERROR_IS_FATAL ANY)
 
-# These lose the sign of a zero, which library/math/libclc.cl restores.
-string(REGEX REPLACE "@_Z[0-9](atan|atanpi|cospi|erf|expm1|sin|sincos|sinpi|tan|tanpi)d(Pd)?\\(" "@__libclc_\\1(" module
+# The library wraps these: most lose the sign of a zero, and sincos serves only for large angles.
+string(REGEX REPLACE "@_Z[0-9](atan|atanpi|cospi|erf|expm1|sincos|sinpi|tan|tanpi)d(Pd)?\\(" "@__libclc_\\1(" module
                      "${module}")
 
 # Constant memory is space 4 on NVPTX and 2 on SPIR.

@@ -6,8 +6,7 @@
  * all ones. */
 HELPER double reciprocal(double b)
 {
-    double y = __gen_rcp((float)b), error = fused(-b, y, 1.0);
-    y = fused(y, fused(error, error, error), y);
+    double y = near_reciprocal(b);
     return fused(y, fused(-b, y, 1.0), y);
 }
 
@@ -69,15 +68,31 @@ HELPER double inverse_root(double x)
     return fused(y * error, fused(error, 0.375, 0.5), y);
 }
 
+/* Almost always the nearest, for an x in the range of floats. */
+HELPER double near_root(double x)
+{
+    double inverse = inverse_root(x), root = x * inverse;
+    return fused(fused(-root, root, x), 0.5 * inverse, root);
+}
+
 /* Tuckerman's test settles the last bit: g is nearest if g (g - ulp) < x <= g (g + ulp). */
-double __cruller_sqrt_f64(double x)
+COLD double __cruller_sqrt_rare(double x)
 {
     int exponent;
-    double reduced = reduce_for_root(x, &exponent), inverse = inverse_root(reduced), root = reduced * inverse;
-    root = fused(fused(-root, root, reduced), 0.5 * inverse, root);
+    double reduced = reduce_for_root(x, &exponent), root = near_root(reduced);
     double rest = fused(-root, root, reduced), margin = root * DBL_EPSILON;
     root += rest > margin ? DBL_EPSILON : rest <= -margin ? -DBL_EPSILON : 0;
     return is_ordinary(x) || x < 0 ? times_power(root, exponent) : x;
+}
+
+/* The same test also fails for every x outside the range of floats. */
+double __cruller_sqrt_f64(double x)
+{
+    double root = near_root(x);
+    uint ulp = (((high_word(x) >> 1) + (high_word(1.0) >> 1)) & high_word(INFINITY)) - (52 << 20);
+    if (RARELY(!(magnitude(fused(-root, root, x)) < root * as_double((uint2)(0, ulp)))))
+        root = x == 0 ? x : __cruller_sqrt_rare(x);
+    return root;
 }
 
 double BUILTIN sqrt(double x) { return __cruller_sqrt_f64(x); }

@@ -30,6 +30,13 @@ HELPER double times_power(double x, int n)
     return x * as_double((ulong)((uint)(n + 1023) << 20) << 32);
 }
 
+/* To within an ulp, for an x in the range of floats: one step of third order. */
+HELPER double near_reciprocal(double x)
+{
+    double y = __gen_rcp((float)x), error = fused(-x, y, 1.0);
+    return fused(y, fused(error, error, error), y);
+}
+
 /* Not `x == 0`, which LLVM may turn into a test of the bits. */
 HELPER bool is_zero(float x)
 {

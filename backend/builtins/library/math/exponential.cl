@@ -28,7 +28,10 @@ float BUILTIN exp(float x)
 
 float BUILTIN exp2(float x)
 {
-    return __gen_exp2(x);
+    if (!__cruller_coarse_math_unit())
+        return __gen_exp2(x);
+    float bounded = clamped(x, -150.0f, 150.0f), n = nearest_whole(bounded);
+    return x != x ? x : exp_reduced((bounded - n) * M_LN2_F, n);
 }
 
 float BUILTIN exp10(float x)

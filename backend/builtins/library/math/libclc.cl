@@ -14,14 +14,6 @@ MENDED(atanpi, x)
 MENDED(cospi, 1)
 MENDED(erf, x)
 MENDED(expm1, x)
-MENDED(sin, x)
 MENDED(sinpi, x)
 MENDED(tan, x)
 MENDED(tanpi, 0.5 * x == trunc(0.5 * x) ? x : -x)
-
-double __libclc_sincos(double, private double *);
-
-double BUILTIN sincos(double x, private double *cosine)
-{
-    return signing_zero(__libclc_sincos(x, cosine), x);
-}
