@@ -50,10 +50,10 @@ __CRULLER_BLOCKS(uint, )
     T __CRULLER_DECLARE intel_sub_group_reduce_##operation(T);         \
     T __CRULLER_DECLARE intel_sub_group_scan_inclusive_##operation(T); \
     T __CRULLER_DECLARE intel_sub_group_scan_exclusive_##operation(T);
-#define __CRULLER_SHORT(T)                                                                                \
-    __CRULLER_UP_TO_16(__CRULLER_SHUFFLES, T)                                                             \
-    __CRULLER_UP_TO_8(__CRULLER_BROADCAST, T) __CRULLER_COLLECTIVES(T, add) __CRULLER_COLLECTIVES(T, min) \
-        __CRULLER_COLLECTIVES(T, max)
+#define __CRULLER_SHORT(T)                    \
+    __CRULLER_UP_TO_16(__CRULLER_SHUFFLES, T) \
+    __CRULLER_UP_TO_8(__CRULLER_BROADCAST, T) \
+    __CRULLER_COLLECTIVES(T, add) __CRULLER_COLLECTIVES(T, min) __CRULLER_COLLECTIVES(T, max)
 __CRULLER_SHORT(short)
 __CRULLER_SHORT(ushort)
 __CRULLER_BLOCKS(uint, _ui)

@@ -21,7 +21,8 @@ static void adapt_call(struct frontend *frontend, LLVMValueRef call, LLVMValueRe
 {
     LLVMTypeRef signature = LLVMGlobalGetValueType(function);
     unsigned count = LLVMCountParams(function);
-    bool fits = count == LLVMGetNumArgOperands(call) && is_same_but_for_handles(LLVMTypeOf(call), LLVMGetReturnType(signature));
+    bool fits =
+        count == LLVMGetNumArgOperands(call) && is_same_but_for_handles(LLVMTypeOf(call), LLVMGetReturnType(signature));
     for (unsigned i = 0; fits && i < count; i++)
         fits = is_same_but_for_handles(LLVMTypeOf(LLVMGetOperand(call, i)), LLVMTypeOf(LLVMGetParam(function, i)));
     if (!fits)

@@ -73,7 +73,7 @@ void frontend_close(struct frontend *frontend);
 void frontend_add_source(struct frontend *frontend, const struct backend_request *request,
                          const struct backend_input *source, const struct frontend_options *options);
 void frontend_add_spirv(struct frontend *frontend, const struct backend_request *request,
- const struct backend_input *input, const struct frontend_options *options);
+                        const struct backend_input *input, const struct frontend_options *options);
 void frontend_add_bitcode(struct frontend *frontend, const void *bitcode, size_t size);
 
 /* The module as it stands, for an object or a library. The caller disposes of it. */

@@ -24,8 +24,9 @@ static inline int64_t sign_extend(uint64_t word, unsigned width)
 }
 
 /* Visits the indices of the set bits of a 32-bit mask, lowest first. */
-#define for_each_bit(index, mask) \
-    for (uint32_t index##_rest = (mask), index; index##_rest && (index = __builtin_ctz(index##_rest), 1); index##_rest &= index##_rest - 1)
+#define for_each_bit(index, mask)                                                                         \
+    for (uint32_t index##_rest = (mask), index; index##_rest && (index = __builtin_ctz(index##_rest), 1); \
+         index##_rest &= index##_rest - 1)
 
 static inline uint64_t align_up(uint64_t value, uint64_t power_of_two)
 {

@@ -111,7 +111,8 @@ INLINE void scatter_narrow(uint8_t *to, unsigned size, unsigned stride, lanes va
             merge(to - odd + 32 * half, _mm256_cvtepu32_epi64(half_of(value, half)) << 8 * odd,
                   _mm256_cvtepu32_epi64(half_of(enabled, half)) << 8 * odd);
     } else if (stride == 2 && size == 2) {
-        _mm_storeu_si128((__m128i *)to, _mm_blendv_epi8(_mm_loadu_si128((__m128i *)to), pack_words(value), pack_words(enabled)));
+        _mm_storeu_si128((__m128i *)to,
+                         _mm_blendv_epi8(_mm_loadu_si128((__m128i *)to), pack_words(value), pack_words(enabled)));
     } else {
         for (unsigned lane = 0; lane < 8; lane++)
             for (unsigned byte = 0; mask >> lane & 1 && byte < size; byte++)

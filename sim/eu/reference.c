@@ -2,7 +2,8 @@
  * declines, and the tests hold vector.c against it.
  *
  * Integers are computed without overflow and then cut or clamped, as the EU's extra bits allow. Floats and halves are
- * computed as doubles, which have enough bits that rounding twice equals rounding once, except in a fused multiply-add. */
+ * computed as doubles, which have enough bits that rounding twice equals rounding once, except in a fused multiply-add.
+ */
 #include "eu/operands.h"
 
 #include "base/options.h"
@@ -182,14 +183,18 @@ static struct outcome integer_operation(const struct execution *run, unsigned ch
     switch (inst->opcode) {
     case OP_MOV:
     case OP_MOVI: value = a; break;
-    case OP_SEL: value = (inst->condition ? integers_compare(inst->condition, a, b) : run->predicate >> channel & 1) ? a : b; break;
+    case OP_SEL:
+        value = (inst->condition ? integers_compare(inst->condition, a, b) : run->predicate >> channel & 1) ? a : b;
+        break;
     case OP_CSEL: value = integers_compare(inst->condition, c, 0) ? a : b; break;
     case OP_CMP:
     case OP_CMPN: return (struct outcome){.flag = integers_compare(inst->condition, a, b)};
     case OP_ADD: value = a + b; break;
     case OP_AVG: value = (a + b + 1) >> 1; break;
     /* Gen7's multiplier is 32 by 16 bits; mach supplies the product with the other 16. */
-    case OP_MUL: value = product(a, run->part->gen < GEN8 && type_is_dword(inst->src[1].type) ? b & UINT16_MAX : b); break;
+    case OP_MUL:
+        value = product(a, run->part->gen < GEN8 && type_is_dword(inst->src[1].type) ? b & UINT16_MAX : b);
+        break;
     case OP_MACH:
         accumulated += product(a, b & ~(wide_int)UINT16_MAX);
         value = run->part->gen == GEN11 && !inst->writes_accumulator ? accumulated : accumulated >> 32;
@@ -224,7 +229,8 @@ static double dot_product(const struct execution *run, unsigned channel)
     unsigned first = channel & ~3U, terms = opcode == OP_DP2 ? 2 : opcode == OP_DP3 ? 3 : 4;
     double sum = 0;
     for (unsigned i = first; i < first + terms && i < run->inst->channels; i++)
-        sum = fused(run->inst, opcode == OP_DPH && i % 4 == 3 ? 1 : float_source(run, 0, i), float_source(run, 1, i), sum);
+        sum = fused(run->inst, opcode == OP_DPH && i % 4 == 3 ? 1 : float_source(run, 0, i), float_source(run, 1, i),
+                    sum);
     return sum;
 }
 
@@ -258,7 +264,8 @@ static double float_operation(const struct execution *run, unsigned channel, boo
     double b = inst->source_count > 1 ? float_source(run, 1, channel) : 0;
     double c = inst->source_count > 2 ? float_source(run, 2, channel) : 0;
     switch (inst->opcode) {
-    case OP_SEL: return (inst->condition ? prefers_first(inst->condition, a, b) : run->predicate >> channel & 1) ? a : b;
+    case OP_SEL:
+        return (inst->condition ? prefers_first(inst->condition, a, b) : run->predicate >> channel & 1) ? a : b;
     case OP_CSEL: return floats_compare(inst->condition, c, 0) ? a : b;
     case OP_CMP: *flag = floats_compare(inst->condition, a, b); return 0;
     case OP_CMPN: *flag = prefers_first(inst->condition, a, b); return 0;
@@ -343,7 +350,8 @@ static struct outcome copy_float_bits(const struct execution *run, unsigned chan
     else if (inst->opcode == OP_CSEL)
         index = !floats_compare(inst->condition, float_source(run, 2, channel), 0);
     uint64_t raw = element_bits(run->thread, &inst->src[index], run->places[index][channel], channel);
-    return (struct outcome){raw, raw, inst->condition && floats_compare(inst->condition, float_source(run, 0, channel), 0)};
+    return (struct outcome){raw, raw,
+                            inst->condition && floats_compare(inst->condition, float_source(run, 0, channel), 0)};
 }
 
 static struct outcome compute(const struct execution *run, unsigned channel)

@@ -190,7 +190,8 @@ void format_pack(const struct format *format, const union texel *texel, uint8_t 
         unsigned components = components_of(format->channels[i]);
         if (components)
             dwords[at / 32] |= pack_channel(format->encoding, format->widths[i], texel->raw[__builtin_ctz(components)],
-                                            format->channels[i] == 'a') << at % 32;
+                                            format->channels[i] == 'a')
+                               << at % 32;
     }
     memcpy(bytes, dwords, format->size);
 }

@@ -57,7 +57,8 @@ static void read_texel(struct units *units, const struct request *request, const
     }
 }
 
-static void write_texel(struct units *units, const struct request *request, const struct surface *surface, unsigned lane)
+static void write_texel(struct units *units, const struct request *request, const struct surface *surface,
+                        unsigned lane)
 {
     uint8_t *bytes = typed_bytes(units, request, surface, lane, ACCESS_TYPED_WRITE);
     if (!bytes)
@@ -71,7 +72,8 @@ static void write_texel(struct units *units, const struct request *request, cons
     format_pack(surface->format, &texel, bytes);
 }
 
-static void update_texel(struct units *units, const struct request *request, const struct surface *surface, unsigned lane)
+static void update_texel(struct units *units, const struct request *request, const struct surface *surface,
+                         unsigned lane)
 {
     const struct message *message = request->message;
     uint8_t *bytes = typed_bytes(units, request, surface, lane, ACCESS_ATOMIC);
@@ -119,7 +121,8 @@ static void transfer_media_byte(struct units *units, const struct request *reque
     int64_t row = MAX(MIN(y, (int64_t)surface->height - 1), 0);
     uint64_t address = surface_address(surface, byte + surface->x_offset * size, row + surface->y_offset);
     if (!message->writes)
-        *data = *units_memory(units, request, address, 1, message->unit == UNIT_SAMPLER_CACHE ? ACCESS_SAMPLER : ACCESS_READ);
+        *data = *units_memory(units, request, address, 1,
+                              message->unit == UNIT_SAMPLER_CACHE ? ACCESS_SAMPLER : ACCESS_READ);
     else if (byte == x && row == y)
         *units_memory(units, request, address, 1, ACCESS_TYPED_WRITE) = *data;
 }
@@ -144,5 +147,6 @@ void serve_media_block(struct units *units, const struct request *request)
     uint8_t *data = (uint8_t *)(message->writes ? request->body : request->reply);
     for (unsigned row = 0; row < height; row++)
         for (unsigned column = 0; column < width; column++)
-            transfer_media_byte(units, request, surface, (int64_t)x + column, (int64_t)y + row, &data[row * pitch + column]);
+            transfer_media_byte(units, request, surface, (int64_t)x + column, (int64_t)y + row,
+                                &data[row * pitch + column]);
 }

@@ -41,7 +41,8 @@ static void read_sampler_state(struct sampling *sampling)
     const struct request *request = sampling->request;
     const struct bindings *bindings = sampling->units->bindings;
     uint32_t table = request->message->has_header ? request->header[3] & ~31U : bindings->sampler_offset, state[4];
-    memcpy(state, dynamic_state(sampling, table + request->message->sampler * SAMPLER_STATE_SIZE, sizeof state), sizeof state);
+    memcpy(state, dynamic_state(sampling, table + request->message->sampler * SAMPLER_STATE_SIZE, sizeof state),
+           sizeof state);
     if (bits(state[0], 31, 31))
         rule_broken("sampler-state", "sampler %u is disabled", request->message->sampler);
     sampling->lod_bias = (float)sign_extend(state[0] >> 1, 13) / 256;
@@ -70,7 +71,8 @@ static union texel border_colour(struct sampling *sampling)
     const struct format *format = sampling->surface->format;
     bool packed = sampling->units->bindings->part->gen == GEN75 && format_is_integer(format);
     union texel colour, stored;
-    memcpy(&stored, dynamic_state(sampling, sampling->border_pointer + (packed ? 64 : 0), sizeof stored), sizeof stored);
+    memcpy(&stored, dynamic_state(sampling, sampling->border_pointer + (packed ? 64 : 0), sizeof stored),
+           sizeof stored);
     colour = stored;
     unsigned width = format->widths[0] == 10 ? 16 : format->widths[0];
     for (unsigned i = 0; packed && width < 32 && i < 4; i++) {
@@ -85,7 +87,8 @@ static union texel fetch(struct sampling *sampling, const struct level *level, c
 {
     const struct format *format = sampling->surface->format;
     uint64_t address = level_address(level, position);
-    return format_unpack(format, units_memory(sampling->units, sampling->request, address, format->size, ACCESS_SAMPLER));
+    return format_unpack(format,
+                         units_memory(sampling->units, sampling->request, address, format->size, ACCESS_SAMPLER));
 }
 
 /* Negative for the border. */
@@ -108,7 +111,8 @@ struct taps {
     double weight;
 };
 
-static struct taps find_taps(const struct sampling *sampling, unsigned axis, float coordinate, uint32_t size, bool linear)
+static struct taps find_taps(const struct sampling *sampling, unsigned axis, float coordinate, uint32_t size,
+                             bool linear)
 {
     enum address_mode mode = sampling->modes[axis];
     double place = isnan(coordinate) ? 0 : sampling->normalised ? coordinate * (float)size : coordinate;
@@ -118,8 +122,9 @@ static struct taps find_taps(const struct sampling *sampling, unsigned axis, flo
     else if (options.strict && linear)
         place = floor(place * SUBTEXELS) / SUBTEXELS;
     double first = floor(place);
-    return (struct taps){{apply_address_mode(mode, (int64_t)first, size), apply_address_mode(mode, (int64_t)first + 1, size)},
-                         linear ? place - first : 0};
+    return (struct taps){
+        {apply_address_mode(mode, (int64_t)first, size), apply_address_mode(mode, (int64_t)first + 1, size)},
+        linear ? place - first : 0};
 }
 
 static union texel filter_level(struct sampling *sampling, unsigned index, const float coordinates[4], bool linear)
@@ -215,7 +220,8 @@ static union texel serve_lane(struct sampling *sampling, unsigned lane)
     const struct message *message = sampling->request->message;
     union texel coordinates = {{0}}, lod = {{0}};
     for (unsigned i = 0, count = 0; i < message->parameters && count < 4; i++)
-        *((int)i == message->lod_parameter ? lod.raw : &coordinates.raw[count++]) = read_parameter(sampling->request, i, lane);
+        *((int)i == message->lod_parameter ? lod.raw : &coordinates.raw[count++]) =
+            read_parameter(sampling->request, i, lane);
 
     if (sampling->surface->type == SURFACE_NULL)
         return (union texel){{0}};

@@ -67,12 +67,14 @@ static void decode_gen8_layout(const struct part *part, const uint32_t state[], 
 
 static void decode_buffer(const struct bindings *bindings, const uint32_t state[], struct surface *surface)
 {
-    uint64_t entries = bits(state[2], 6, 0) + (bits(state[2], 29, 16) << 7) + ((uint64_t)bits(state[3], 31, 21) << 21) + 1;
+    uint64_t entries =
+        bits(state[2], 6, 0) + (bits(state[2], 29, 16) << 7) + ((uint64_t)bits(state[3], 31, 21) << 21) + 1;
     bool is_raw = surface->format_code == FORMAT_RAW;
     /* Mesa's isl says 2^30 for every part, but NEO binds buffers of up to 4 GiB from Gen9 and 2 GiB on Gen8. */
     unsigned raw_bits = bindings->part->gen < GEN8 ? 30 : bindings->part->gen == GEN8 ? 31 : 32;
     if (options.strict && entries > UINT64_C(1) << (is_raw ? raw_bits : 27))
-        rule_broken("buffer-size", "a %s buffer surface cannot have %" PRIu64 " entries", is_raw ? "raw" : "typed", entries);
+        rule_broken("buffer-size", "a %s buffer surface cannot have %" PRIu64 " entries", is_raw ? "raw" : "typed",
+                    entries);
     surface->size = entries * surface->pitch;
     surface->width = MIN(entries, UINT32_MAX);
     surface->height = surface->depth = 1;
@@ -89,7 +91,8 @@ static void check_image(const struct surface *surface)
         fatal("unknown tiling: W");
     if (!options.strict)
         return;
-    if (surface->tiling != TILING_NONE && (surface->base % TILE_SIZE || surface->pitch % (surface->tiling == TILING_X ? 512 : 128)))
+    if (surface->tiling != TILING_NONE &&
+        (surface->base % TILE_SIZE || surface->pitch % (surface->tiling == TILING_X ? 512 : 128)))
         rule_broken("image-layout", "a tiled surface must start at a tile, and its pitch must be whole tiles");
 }
 
@@ -133,7 +136,8 @@ const struct surface *surface_fetch(struct units *units, unsigned index)
     size_t size = bindings->part->gen < GEN8 ? 32 : 64;
     memcpy(&entry, memory_at(&units->port, bindings->binding_table + 4 * index, 4, ACCESS_STATE), 4);
     if (options.strict && entry % size)
-        rule_broken("surface-alignment", "entry %u of the binding table is %#x, not a multiple of %zu", index, entry, size);
+        rule_broken("surface-alignment", "entry %u of the binding table is %#x, not a multiple of %zu", index, entry,
+                    size);
     memcpy(state, memory_at(&units->port, bindings->surface_base + (entry & -size), size, ACCESS_STATE), size);
 
     struct surface *surface = allocate(1, sizeof *surface), *earlier = NULL;
@@ -155,9 +159,14 @@ const struct format *surface_format(const struct surface *surface)
 
 struct level surface_level(const struct surface *surface, unsigned index)
 {
-    uint32_t depth = surface->type == SURFACE_3D ? minify(surface->depth, index) : surface->is_array ? surface->depth : 1;
-    struct level level = {surface, index, {minify(surface->width, index), minify(surface->height, index), depth},
-                          surface->x_offset, surface->y_offset};
+    uint32_t depth = surface->type == SURFACE_3D ? minify(surface->depth, index)
+                     : surface->is_array         ? surface->depth
+                                                 : 1;
+    struct level level = {surface,
+                          index,
+                          {minify(surface->width, index), minify(surface->height, index), depth},
+                          surface->x_offset,
+                          surface->y_offset};
     for (unsigned above = 0; above < index; above++) {
         if (surface->packs_slices)
             level.y += level_height(surface, above) * ((minify(surface->depth, above) + (1U << above) - 1) >> above);
@@ -211,6 +220,8 @@ void surface_select_channels(const struct surface *surface, union texel *texel)
     union texel stored = *texel, defaults = format_defaults(surface->format);
     for (unsigned i = 0; i < 4; i++) {
         unsigned select = surface->selects[i];
-        texel->raw[i] = select >= SELECT_RED ? stored.raw[select - SELECT_RED] : select == SELECT_ONE ? defaults.raw[3] : 0;
+        texel->raw[i] = select >= SELECT_RED   ? stored.raw[select - SELECT_RED]
+                        : select == SELECT_ONE ? defaults.raw[3]
+                                               : 0;
     }
 }

@@ -15,8 +15,8 @@ struct surface {
     unsigned format_code;
     const struct format *format; /* NULL if it is raw or unknown */
     uint64_t base;
-    uint64_t size;        /* of a buffer, in bytes */
-    uint8_t *readable, *writable; /* a buffer's bytes on the host, if they may be used directly */
+    uint64_t size;                 /* of a buffer, in bytes */
+    uint8_t *readable, *writable;  /* a buffer's bytes on the host, if they may be used directly */
     uint32_t width, height, depth; /* depth counts an array's layers too */
     uint32_t pitch;
     uint32_t layer_pitch; /* rows; texels if `is_linear_1d` */

@@ -9,7 +9,8 @@ enum { ITEMS = 75, WORDS = ITEMS * TWIN_WORDS };
 /* Random, with the edges of every integer type among them. */
 static ulong next_input(void)
 {
-    ulong bits = test_random(), edge = (UINT64_C(1) << (8 << test_random() % 4) % 64 >> test_random() % 2) - test_random() % 2;
+    ulong bits = test_random(),
+          edge = (UINT64_C(1) << (8 << test_random() % 4) % 64 >> test_random() % 2) - test_random() % 2;
     return test_random() % 4 ? bits : test_random() % 2 ? edge : ~edge;
 }
 
@@ -38,8 +39,8 @@ void run_twin(const char *name, const char *text, twin_function *host, const cha
         read_buffer(out, got, sizeof got);
         for (unsigned i = 0; i < WORDS; i++)
             if (got[i] != want[i])
-                FAIL("with \"%s\", output %u of item %u is %#lx, expected %#lx", options, i % TWIN_WORDS, i / TWIN_WORDS,
-                     got[i], want[i]);
+                FAIL("with \"%s\", output %u of item %u is %#lx, expected %#lx", options, i % TWIN_WORDS,
+                     i / TWIN_WORDS, got[i], want[i]);
     }
     free(source);
 }

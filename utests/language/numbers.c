@@ -228,9 +228,9 @@ number *evaluate(const struct evaluation *evaluation, const char *const *express
 
 void report_at(const struct evaluation *evaluation, const char *expression, size_t index, number got, number expected)
 {
-    fprintf(stderr, "%s of %s (width %u) for x = %.21Lg, y = %.21Lg, z = %.21Lg is %.21Lg, expected %.21Lg\n", expression,
-         evaluation->parameters[0]->name, evaluation->width, evaluation->x[index], evaluation->y[index],
-         evaluation->z[index], got, expected);
+    fprintf(stderr, "%s of %s (width %u) for x = %.21Lg, y = %.21Lg, z = %.21Lg is %.21Lg, expected %.21Lg\n",
+            expression, evaluation->parameters[0]->name, evaluation->width, evaluation->x[index], evaluation->y[index],
+            evaluation->z[index], got, expected);
 }
 
 void fail_at(const struct evaluation *evaluation, const char *expression, size_t index, number got, number expected)

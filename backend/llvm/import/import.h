@@ -144,8 +144,8 @@ struct ir_operand integer_compare(struct importer *im, LLVMIntPredicate predicat
                                   struct ir_operand y);
 
 /* wide.c: on integers of any width, as rows. */
-void wide_arithmetic(struct importer *im, LLVMValueRef inst, LLVMOpcode opcode, unsigned bits, const struct ir_operand *x,
-                     const struct ir_operand *y, struct ir_operand *result);
+void wide_arithmetic(struct importer *im, LLVMValueRef inst, LLVMOpcode opcode, unsigned bits,
+                     const struct ir_operand *x, const struct ir_operand *y, struct ir_operand *result);
 struct ir_operand wide_compare(struct importer *im, LLVMIntPredicate predicate, unsigned bits,
                                const struct ir_operand *x, const struct ir_operand *y);
 void wide_resize(struct importer *im, const struct ir_operand *x, unsigned from, unsigned to, bool is_signed,

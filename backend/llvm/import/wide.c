@@ -163,8 +163,8 @@ static void divide(struct importer *im, LLVMOpcode opcode, unsigned bits, const 
                   count);
 }
 
-void wide_arithmetic(struct importer *im, LLVMValueRef inst, LLVMOpcode opcode, unsigned bits, const struct ir_operand *x,
-                     const struct ir_operand *y, struct ir_operand *result)
+void wide_arithmetic(struct importer *im, LLVMValueRef inst, LLVMOpcode opcode, unsigned bits,
+                     const struct ir_operand *x, const struct ir_operand *y, struct ir_operand *result)
 {
     if (bits <= 64) {
         *result = integer_arithmetic(im, inst, opcode, bits, *x, *y);
