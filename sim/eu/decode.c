@@ -233,6 +233,19 @@ static void decode_macro_accumulators(struct instruction *inst)
     }
 }
 
+/* A vector immediate is eight words that lie under the destination, so a wider stride skips some: IGC writes the
+ * dwords 0, 4, 8 and 12 with 0x0C080400. */
+static void stride_vector_immediate(const struct instruction *inst, struct operand *source)
+{
+    unsigned step = inst->dst.hstride * type_size(inst->dst.type) / 2;
+    if ((source->type != TYPE_V && source->type != TYPE_UV) || step < 2)
+        return;
+    uint64_t strided = 0;
+    for (unsigned i = 0; i < 8; i++)
+        strided |= (source->immediate >> i * step % 8 * 4 & 15) << 4 * i;
+    source->immediate = strided;
+}
+
 static void decode_math_function(const struct decoder *decoder)
 {
     struct instruction *inst = decoder->inst;
@@ -275,6 +288,7 @@ static void decode_alu(const struct decoder *decoder)
         decode_destination(decoder);
         for (unsigned i = 0; i < inst->source_count; i++)
             decode_source(decoder, i, &inst->src[i]);
+        stride_vector_immediate(inst, &inst->src[inst->source_count - 1]);
     }
     if (inst->is_scattered)
         inst->skipped_channels = ~field(decoder, 127, 96);

@@ -17,6 +17,6 @@ const struct op *kernel_entry(const struct eu_kernel *kernel);
 const struct op *kernel_op_at(const struct eu_launch *launch, int32_t offset);
 
 /* For struct whereabouts. */
-void op_print(FILE *stream, const void *op);
+void op_print(FILE *stream, const void *subject);
 
 #endif

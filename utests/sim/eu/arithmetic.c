@@ -58,6 +58,7 @@ static const struct {
     {"skl", "rnde (8) r4:f r1:f", {0x40200000}, 0x40000000},
     {"skl", "mov (4) r5:f 0x30204000:vf; mov (1) r4:f r5.3:f", {0}, 0x3F800000},
     {"skl", "mov (8) r5:w 0x9A543210:v; mov (1) r4:d r5.7:w", {0}, -7},
+    {"skl", "mov (4) r5:ud 0x0C080400:uv; mov (1) r4:ud r5.3:ud", {0}, 12},
     {"skl", "math.pow (8) r5:f r1:f r2:f; cmp (8) (ne)f0.0 r4:f r5:f r5:f", {0, 0}, 0xFFFFFFFF},
     {"skl", "mov (1) a0.0:uw 60:uw; mov (1) r4:ud r[a0.0,4]<0;1,0>:ud", {5, 6}, 6},
     {"icl",
