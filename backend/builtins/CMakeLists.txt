@@ -1,6 +1,7 @@
 # The built-in library: OpenCL C and a part of libclc, compiled to bitcode, packed, and embedded in cruller-builtins.
 find_file(CRULLER_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/lib64/clc /usr/share/clc REQUIRED)
-find_library(BUILTINS_LLVM_${CRULLER_LLVM_VERSION} NAMES LLVM-${CRULLER_LLVM_VERSION} LLVM HINTS ${llvm_libdir} REQUIRED)
+find_library(BUILTINS_LLVM_${CRULLER_LLVM_VERSION} NAMES LLVM-${CRULLER_LLVM_VERSION} LLVM
+             HINTS ${llvm_libdir} REQUIRED)
 
 add_executable(pack-builtins pack.c mangling.c)
 add_library(cruller-builtins STATIC link.c body.c elementwise.c mangling.c vectors.c)
@@ -54,4 +55,5 @@ set(archive ${CMAKE_CURRENT_BINARY_DIR}/builtins.archive)
 add_custom_command(OUTPUT ${archive} COMMAND pack-builtins ${archive} ${pack_arguments} DEPENDS pack-builtins ${modules}
                    VERBATIM)
 target_sources(cruller-builtins PRIVATE ${archive})
-set_source_files_properties(link.c PROPERTIES OBJECT_DEPENDS ${archive} COMPILE_OPTIONS -Wa,-I${CMAKE_CURRENT_BINARY_DIR})
+set_source_files_properties(link.c PROPERTIES OBJECT_DEPENDS ${archive}
+                                              COMPILE_OPTIONS -Wa,-I${CMAKE_CURRENT_BINARY_DIR})

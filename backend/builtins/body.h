@@ -13,7 +13,8 @@ unsigned element_count(LLVMTypeRef type);
 LLVMValueRef get_element(LLVMBuilderRef builder, LLVMValueRef value, unsigned index);
 LLVMValueRef set_element(LLVMBuilderRef builder, LLVMValueRef value, unsigned index, LLVMValueRef element);
 
-LLVMBuilderRef body_begin(LLVMValueRef declaration);
+/* `function` is a declaration. */
+LLVMBuilderRef body_begin(LLVMValueRef function);
 
 /* Declares the callee if the module lacks it. */
 LLVMValueRef body_call(LLVMBuilderRef builder, const char *symbol, LLVMTypeRef result, LLVMValueRef *arguments,

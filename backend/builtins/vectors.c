@@ -27,7 +27,7 @@ static struct form form_of(LLVMValueRef function)
 {
     size_t length;
     const char *symbol = LLVMGetValueName2(function, &length), *at = mangling_name(symbol, &length), *end = at + length;
-    struct form form = {FORM_NONE};
+    struct form form = {.kind = FORM_NONE};
     if (at == symbol)
         return form;
 
@@ -44,7 +44,7 @@ static struct form form_of(LLVMValueRef function)
             at = end;
         }
     }
-    return at == end ? form : (struct form){FORM_NONE};
+    return at == end ? form : (struct form){.kind = FORM_NONE};
 }
 
 static LLVMTypeRef result_type(LLVMValueRef function)

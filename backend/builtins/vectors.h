@@ -6,7 +6,7 @@
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 
-bool vectors_can_define(LLVMValueRef declaration);
-void vectors_define(LLVMValueRef declaration);
+bool vectors_can_define(LLVMValueRef function);
+void vectors_define(LLVMValueRef function);
 
 #endif

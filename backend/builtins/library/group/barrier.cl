@@ -11,7 +11,10 @@ void BUILTIN sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope) { _
 void BUILTIN mem_fence(cl_mem_fence_flags flags) { __gen_fence(flags); }
 void BUILTIN read_mem_fence(cl_mem_fence_flags flags) { __gen_fence(flags); }
 void BUILTIN write_mem_fence(cl_mem_fence_flags flags) { __gen_fence(flags); }
-void BUILTIN atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order, memory_scope scope) { __gen_fence(flags); }
+void BUILTIN atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order, memory_scope scope)
+{
+    __gen_fence(flags);
+}
 
 cl_mem_fence_flags BUILTIN get_fence(const generic void *pointer)
 {

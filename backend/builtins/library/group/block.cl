@@ -2,38 +2,38 @@
 #include "group/group.h"
 
 /* In a buffer, a row has an element for each lane. The backend sees that the addresses are consecutive. */
-#define BUFFER_BLOCK(T, V, rows, suffix) \
-    V BUILTIN intel_sub_group_block_read##suffix(const global T *p) \
-    { \
-        union { V vector; T elements[rows]; } block; \
-        _Pragma("unroll") for (uint row = 0; row < rows; row++) \
+#define BUFFER_BLOCK(T, V, rows, suffix)                                    \
+    V BUILTIN intel_sub_group_block_read##suffix(const global T *p)         \
+    {                                                                       \
+        union { V vector; T elements[rows]; } block;                        \
+        _Pragma("unroll") for (uint row = 0; row < rows; row++)             \
             block.elements[row] = p[row * __gen_width() + __gen_lane_id()]; \
-        return block.vector; \
-    } \
-    void BUILTIN intel_sub_group_block_write##suffix(global T *p, V data) \
-    { \
-        union { V vector; T elements[rows]; } block = {data}; \
-        _Pragma("unroll") for (uint row = 0; row < rows; row++) \
+        return block.vector;                                                \
+    }                                                                       \
+    void BUILTIN intel_sub_group_block_write##suffix(global T *p, V data)   \
+    {                                                                       \
+        union { V vector; T elements[rows]; } block = {data};               \
+        _Pragma("unroll") for (uint row = 0; row < rows; row++)             \
             p[row * __gen_width() + __gen_lane_id()] = block.elements[row]; \
     }
 
-#define IMAGE_READ(V, suffix, access) \
-    GEN_IMAGE_BLOCK_LOAD(access image2d_t, V, #access) \
+#define IMAGE_READ(V, suffix, access)                                             \
+    GEN_IMAGE_BLOCK_LOAD(access image2d_t, V, #access)                            \
     V BUILTIN intel_sub_group_block_read##suffix(access image2d_t image, int2 at) \
-    { \
-        return __gen_image_block_load_##V(image, at); \
+    {                                                                             \
+        return __gen_image_block_load_##V(image, at);                             \
     }
-#define IMAGE_WRITE(V, suffix, access) \
-    GEN_IMAGE_BLOCK_STORE(access image2d_t, V, #access) \
+#define IMAGE_WRITE(V, suffix, access)                                                        \
+    GEN_IMAGE_BLOCK_STORE(access image2d_t, V, #access)                                       \
     void BUILTIN intel_sub_group_block_write##suffix(access image2d_t image, int2 at, V rows) \
-    { \
-        __gen_image_block_store(image, at, rows); \
+    {                                                                                         \
+        __gen_image_block_store(image, at, rows);                                             \
     }
 
-#define BLOCK(T, V, rows, suffix) \
+#define BLOCK(T, V, rows, suffix)                                                                       \
     BUFFER_BLOCK(T, V, rows, suffix) IMAGE_READ(V, suffix, read_only) IMAGE_READ(V, suffix, read_write) \
     IMAGE_WRITE(V, suffix, write_only) IMAGE_WRITE(V, suffix, read_write)
-#define BLOCKS(T, suffix) \
+#define BLOCKS(T, suffix)                                                                                         \
     BLOCK(T, T, 1, suffix) BLOCK(T, T##2, 2, suffix##2) BLOCK(T, T##4, 4, suffix##4) BLOCK(T, T##8, 8, suffix##8)
 BLOCKS(uint, )
 BLOCKS(uint, _ui)

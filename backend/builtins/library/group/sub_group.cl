@@ -14,54 +14,54 @@ uint BUILTIN get_sub_group_local_id(void) { return LANE; }
 int BUILTIN sub_group_all(int predicate) { return !__gen_ballot(!predicate); }
 int BUILTIN sub_group_any(int predicate) { return __gen_ballot(predicate) != 0; }
 
-#define MOVES(T, ...) \
-    T BUILTIN sub_group_broadcast(T x, uint lane) { return from_lane(x, lane); } \
-    T BUILTIN sub_group_non_uniform_broadcast(T x, uint lane) { return from_lane(x, lane); } \
+#define MOVES(T, ...)                                                                                    \
+    T BUILTIN sub_group_broadcast(T x, uint lane) { return from_lane(x, lane); }                         \
+    T BUILTIN sub_group_non_uniform_broadcast(T x, uint lane) { return from_lane(x, lane); }             \
     T BUILTIN sub_group_broadcast_first(T x) { return from_lane(x, __builtin_ctz(__gen_ballot(true))); } \
-    T BUILTIN sub_group_shuffle(T x, uint lane) { return from_lane(x, lane); } \
-    T BUILTIN sub_group_shuffle_xor(T x, uint mask) { return from_lane(x, LANE ^ mask); } \
-    T BUILTIN sub_group_shuffle_up(T x, uint delta) { return from_lane(x, LANE - delta); } \
-    T BUILTIN sub_group_shuffle_down(T x, uint delta) { return from_lane(x, LANE + delta); } \
-    T BUILTIN sub_group_rotate(T x, int delta) { return from_lane(x, LANE + delta); } \
-    T BUILTIN sub_group_clustered_rotate(T x, int delta, uint size) \
-    { \
-        return from_lane(x, (LANE & -size) | ((LANE + delta) & (size - 1))); \
-    } \
-    T BUILTIN intel_sub_group_broadcast(T x, uint lane) { return from_lane(x, lane); } \
-    T BUILTIN intel_sub_group_shuffle(T x, uint lane) { return from_lane(x, lane); } \
-    T BUILTIN intel_sub_group_shuffle_xor(T x, uint mask) { return from_lane(x, LANE ^ mask); } \
-    T BUILTIN intel_sub_group_shuffle_down(T current, T next, uint delta) \
-    { \
-        T near = from_lane(current, LANE + delta), far = from_lane(next, LANE + delta); \
-        return LANE + delta < WIDTH ? near : far; \
-    } \
-    T BUILTIN intel_sub_group_shuffle_up(T previous, T current, uint delta) \
-    { \
-        T near = from_lane(current, LANE - delta), far = from_lane(previous, LANE - delta); \
-        return LANE >= delta ? near : far; \
+    T BUILTIN sub_group_shuffle(T x, uint lane) { return from_lane(x, lane); }                           \
+    T BUILTIN sub_group_shuffle_xor(T x, uint mask) { return from_lane(x, LANE ^ mask); }                \
+    T BUILTIN sub_group_shuffle_up(T x, uint delta) { return from_lane(x, LANE - delta); }               \
+    T BUILTIN sub_group_shuffle_down(T x, uint delta) { return from_lane(x, LANE + delta); }             \
+    T BUILTIN sub_group_rotate(T x, int delta) { return from_lane(x, LANE + delta); }                    \
+    T BUILTIN sub_group_clustered_rotate(T x, int delta, uint size)                                      \
+    {                                                                                                    \
+        return from_lane(x, (LANE & -size) | ((LANE + delta) & (size - 1)));                             \
+    }                                                                                                    \
+    T BUILTIN intel_sub_group_broadcast(T x, uint lane) { return from_lane(x, lane); }                   \
+    T BUILTIN intel_sub_group_shuffle(T x, uint lane) { return from_lane(x, lane); }                     \
+    T BUILTIN intel_sub_group_shuffle_xor(T x, uint mask) { return from_lane(x, LANE ^ mask); }          \
+    T BUILTIN intel_sub_group_shuffle_down(T current, T next, uint delta)                                \
+    {                                                                                                    \
+        T near = from_lane(current, LANE + delta), far = from_lane(next, LANE + delta);                  \
+        return LANE + delta < WIDTH ? near : far;                                                        \
+    }                                                                                                    \
+    T BUILTIN intel_sub_group_shuffle_up(T previous, T current, uint delta)                              \
+    {                                                                                                    \
+        T near = from_lane(current, LANE - delta), far = from_lane(previous, LANE - delta);              \
+        return LANE >= delta ? near : far;                                                               \
     }
 FOR_INTEGERS(MOVES)
 FOR_FLOATS(MOVES)
 
 /* A scan reads only lower lanes, so it needs no care for a sub-group that is not full. */
-#define COLLECTIVE(T, operation, identity) \
-    T SHARED sub_group_scan_inclusive_##operation(T x) \
-    { \
-        _Pragma("unroll") for (uint distance = 1; distance < 32; distance *= 2) { \
-            if (distance < 8 || distance < WIDTH) { \
-                T combined = combine_##operation(from_lane(x, LANE - distance), x); \
-                x = LANE >= distance ? combined : x; \
-            } \
-        } \
-        return x; \
-    } \
-    T BUILTIN sub_group_scan_exclusive_##operation(T x) \
-    { \
-        T before = from_lane(sub_group_scan_inclusive_##operation(x), LANE - 1); \
-        return LANE ? before : (T)(identity); \
-    } \
-    T BUILTIN sub_group_reduce_##operation(T x) \
-    { \
+#define COLLECTIVE(T, operation, identity)                                                                 \
+    T SHARED sub_group_scan_inclusive_##operation(T x)                                                     \
+    {                                                                                                      \
+        _Pragma("unroll") for (uint distance = 1; distance < 32; distance *= 2) {                          \
+            if (distance < 8 || distance < WIDTH) {                                                        \
+                T combined = combine_##operation(from_lane(x, LANE - distance), x);                        \
+                x = LANE >= distance ? combined : x;                                                       \
+            }                                                                                              \
+        }                                                                                                  \
+        return x;                                                                                          \
+    }                                                                                                      \
+    T BUILTIN sub_group_scan_exclusive_##operation(T x)                                                    \
+    {                                                                                                      \
+        T before = from_lane(sub_group_scan_inclusive_##operation(x), LANE - 1);                           \
+        return LANE ? before : (T)(identity);                                                              \
+    }                                                                                                      \
+    T BUILTIN sub_group_reduce_##operation(T x)                                                            \
+    {                                                                                                      \
         return from_lane(sub_group_scan_inclusive_##operation(x), 31 - __builtin_clz(__gen_ballot(true))); \
     }
 #define INTEGER_COLLECTIVES(T, U, bits, low, high) FOR_OPERATIONS(COLLECTIVE, T, low, high)
@@ -70,7 +70,7 @@ FOR_INTEGERS(INTEGER_COLLECTIVES)
 FOR_FLOATS(FLOAT_COLLECTIVES)
 
 #define INTEL_NAME(T, name) T BUILTIN intel_##name(T x) { return name(x); }
-#define INTEL_COLLECTIVE(T, operation, ...) \
+#define INTEL_COLLECTIVE(T, operation, ...)                                                         \
     INTEL_NAME(T, sub_group_reduce_##operation) INTEL_NAME(T, sub_group_scan_inclusive_##operation) \
     INTEL_NAME(T, sub_group_scan_exclusive_##operation)
 FOR_OPERATIONS(INTEL_COLLECTIVE, short, , )

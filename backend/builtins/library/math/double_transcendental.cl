@@ -14,7 +14,10 @@ HELPER double exponential(double x, double per_unit, double high, double low, do
 {
     double rounded = fused(x, per_unit, ROUNDER), n = rounded - ROUNDER;
     double r = (low != 0 ? fused(n, -low, fused(n, -high, x)) : x - n) * to_natural;
-    double power = POLYNOMIAL(r, 1, 1, 0.5000000000000001, 0.16666666666666669, 0.04166666666662404, 0.008333333333330055, 0.0013888888917258759, 0.00019841269863088255, 2.4801521225986432e-05, 2.7557268406190795e-06, 2.7620121717381933e-07, 2.51004110820149e-08);
+    double power =
+        POLYNOMIAL(r, 1, 1, 0.5000000000000001, 0.16666666666666669, 0.04166666666662404, 0.008333333333330055,
+                   0.0013888888917258759, 0.00019841269863088255, 2.4801521225986432e-05, 2.7557268406190795e-06,
+                   2.7620121717381933e-07, 2.51004110820149e-08);
     double result = plus_high_word(power, as_uint2(rounded).x << 20);
     if (RARELY(!(magnitude(n) < 1021)))
         result = magnitude(n) < 1100 ? scaled(power, as_int2(rounded).x) : x < 0 ? 0 : x * INFINITY;
@@ -49,7 +52,10 @@ HELPER double logarithm(double x, double per_exponent, double high, double low)
     int exponent = (int)(high_word(x) - high_word(M_SQRT1_2)) >> 20;
     double mantissa = plus_high_word(x, -(uint)exponent << 20), f = mantissa - 1;
     double s = f * near_reciprocal(mantissa + 1), z = s * s;
-    double tail = fused(z, POLYNOMIAL(z, 0.666666666666667, 0.3999999999989924, 0.2857142862609589, 0.2222221111514416, 0.18182890556695602, 0.1533167403016786, 0.1461703754879165), -f);
+    double tail = fused(z,
+                        POLYNOMIAL(z, 0.666666666666667, 0.3999999999989924, 0.2857142862609589, 0.2222221111514416,
+                                   0.18182890556695602, 0.1533167403016786, 0.1461703754879165),
+                        -f);
     double of_mantissa = low != 0 ? fused(f, high, fused(s * tail, high, f * low)) : fused(s, tail, f);
     return fused((double)(exponent - shift), per_exponent, of_mantissa);
 }
@@ -85,8 +91,10 @@ HELPER double2 sine_and_cosine(double x)
     double rounded = fused(x, M_2_PI, ROUNDER), n = rounded - ROUNDER;
     double r = fused(n, -0x1.c1cd129024e09p-107, fused(n, -0x1.1a62633145c06p-54, fused(n, -0x1.921fb54442d18p+0, x)));
     double z = r * r;
-    double sine = r * POLYNOMIAL(z, 1, -0.16666666666666666, 0.008333333333330946, -0.000198412698367542, 2.7557316100283695e-06, -2.5051131372218632e-08, 1.5918095236696272e-10);
-    double cosine = POLYNOMIAL(z, 1, -0.5, 0.041666666666666664, -0.0013888888888887395, 2.480158729876295e-05, -2.755731727031051e-07, 2.087614597263508e-09, -1.1382611119025631e-11);
+    double sine = r * POLYNOMIAL(z, 1, -0.16666666666666666, 0.008333333333330946, -0.000198412698367542,
+                                 2.7557316100283695e-06, -2.5051131372218632e-08, 1.5918095236696272e-10);
+    double cosine = POLYNOMIAL(z, 1, -0.5, 0.041666666666666664, -0.0013888888888887395, 2.480158729876295e-05,
+                               -2.755731727031051e-07, 2.087614597263508e-09, -1.1382611119025631e-11);
     uint quadrant = as_uint2(rounded).x, sign = 0x80000000;
     return (double2)(plus_high_word(quadrant & 1 ? cosine : sine, quadrant << 30 & sign),
                      plus_high_word(quadrant & 1 ? sine : cosine, (quadrant + 1) << 30 & sign));

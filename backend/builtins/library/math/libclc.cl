@@ -6,8 +6,8 @@ HELPER double signing_zero(double result, double sign)
     return result == 0 ? with_sign(0.0, sign) : result;
 }
 
-#define MENDED(name, sign) \
-    double __libclc_##name(double) __attribute__((const)); \
+#define MENDED(name, sign)                                                           \
+    double __libclc_##name(double) __attribute__((const));                           \
     double BUILTIN name(double x) { return signing_zero(__libclc_##name(x), sign); }
 MENDED(atan, x)
 MENDED(atanpi, x)

@@ -43,24 +43,24 @@ HELPER double inverse_gamma(double f)
 
 /* gamma(n + f) follows from gamma(1 + f) by a product whose factors f + i are exact. It is kept as two numbers, and a
  * long one starts at `shrink` to stay finite. Past `limit` the result is zero or infinite. */
-#define GAMMA(T, limit, shrink) \
-    T BUILTIN tgamma(T x) \
-    { \
-        T whole = nearest_whole(x), f = x - whole; \
-        int n = clamped(whole, -limit, limit); \
-        T scale = n < -8 || n > 8 ? shrink : 1, high = scale, low = 0; \
-        for (int i = least(n, 1); i < greatest(n, 1); i++) { \
-            T factor = f + i, product = high * factor; \
-            low = fused(low, factor, fused(high, factor, -product)); \
-            high = product; \
-        } \
-        T product = high + low, divisor = inverse_gamma(f); \
+#define GAMMA(T, limit, shrink)                                                       \
+    T BUILTIN tgamma(T x)                                                             \
+    {                                                                                 \
+        T whole = nearest_whole(x), f = x - whole;                                    \
+        int n = clamped(whole, -limit, limit);                                        \
+        T scale = n < -8 || n > 8 ? shrink : 1, high = scale, low = 0;                \
+        for (int i = least(n, 1); i < greatest(n, 1); i++) {                          \
+            T factor = f + i, product = high * factor;                                \
+            low = fused(low, factor, fused(high, factor, -product));                  \
+            high = product;                                                           \
+        }                                                                             \
+        T product = high + low, divisor = inverse_gamma(f);                           \
         T result = n > 0 ? product / (divisor * scale) : scale / (product * divisor); \
-        if (whole < -limit && ((long)greatest(whole, (T)-0x1p60f) - n) & 1) \
-            result = -result; \
-        if (x == 0) \
-            return with_sign((T)INFINITY, x); \
-        return x > limit ? (T)INFINITY : x < 0 && x == whole ? (T)NAN : result; \
+        if (whole < -limit && ((long)greatest(whole, (T)-0x1p60f) - n) & 1)           \
+            result = -result;                                                         \
+        if (x == 0)                                                                   \
+            return with_sign((T)INFINITY, x);                                         \
+        return x > limit ? (T)INFINITY : x < 0 && x == whole ? (T)NAN : result;       \
     }
 GAMMA(float, 44.0f, 0x1p-70f)
 GAMMA(double, 190.0, 0x1p-250)

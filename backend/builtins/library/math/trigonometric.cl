@@ -152,6 +152,7 @@ float BUILTIN tanpi(float x)
 {
     uint quadrant;
     float r = reduce_half_turns(magnitude(x), &quadrant);
-    float result = r == 0 ? flip_sign(quadrant & 1 ? INFINITY : 0, quadrant << 30 & 0x80000000) : tan_reduced(r, quadrant);
+    float result =
+        r == 0 ? flip_sign(quadrant & 1 ? INFINITY : 0, quadrant << 30 & 0x80000000) : tan_reduced(r, quadrant);
     return flip_sign(result, sign_bit(x));
 }

@@ -35,10 +35,10 @@ size_t BUILTIN get_global_linear_id(void)
     return id;
 }
 
-#define ARRAY_SIZE(Image, tag) \
-    GEN_IMAGE_INFO(Image, tag) \
+#define ARRAY_SIZE(Image, tag)                                                                             \
+    GEN_IMAGE_INFO(Image, tag)                                                                             \
     size_t BUILTIN get_image_array_size(Image image) { return __gen_image_info(image, IMAGE_ARRAY_SIZE); }
-#define ARRAY_SIZES(Image) \
+#define ARRAY_SIZES(Image)                                                               \
     ARRAY_SIZE(read_only Image, #Image ".ro") ARRAY_SIZE(write_only Image, #Image ".wo") \
     ARRAY_SIZE(read_write Image, #Image ".rw")
 ARRAY_SIZES(image1d_array_t)
