@@ -20,7 +20,7 @@ struct _cl_context {
     _Atomic(struct destructor *) destructors;
 };
 
-cl_int context_create(cl_device_id device, cl_context *context);
+cl_int context_create(cl_device_id device, cl_context *result);
 
 /* The value that the application gave for a property, or 0. */
 cl_context_properties context_property(cl_context context, cl_context_properties name);

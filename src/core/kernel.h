@@ -43,10 +43,10 @@ struct _cl_kernel {
 const struct binary_kernel *kernel_find(const struct module *module, const char *name);
 
 /* `program` may be NULL. */
-cl_int kernel_create(struct module *module, const struct binary_kernel *info, cl_program program, cl_kernel *kernel);
+cl_int kernel_create(struct module *module, const struct binary_kernel *info, cl_program program, cl_kernel *result);
 
 /* Copies the arguments too. The clone has one reference, the driver's. */
-cl_int kernel_clone(cl_kernel source, cl_kernel *clone);
+cl_int kernel_clone(cl_kernel source, cl_kernel *result);
 
 /* Hands a kernel that has no program to the application, with its one reference. */
 void kernel_attach(cl_kernel kernel, cl_program program);

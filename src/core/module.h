@@ -15,7 +15,7 @@ struct module {
 };
 
 /* Copies the file. CL_INVALID_BINARY if the loader refuses it. */
-cl_int module_create(cl_context context, struct bytes file, struct module **module);
+cl_int module_create(cl_context context, struct bytes file, struct module **result);
 struct module *module_retain(struct module *module);
 /* Accepts NULL. */
 void module_release(struct module *module);

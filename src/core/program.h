@@ -31,7 +31,7 @@ struct _cl_program {
 
 /* Leaves room for `text_size` bytes of text, which the caller fills in through `text`. */
 cl_int program_create(cl_context context, enum program_origin origin, size_t text_size, char **text,
-                      cl_program *program);
+                      cl_program *result);
 
 /* Takes the lock once no build is running. Some applications pass a callback, yet use the program at once. */
 void program_lock_settled(cl_program program);

@@ -30,6 +30,6 @@ struct _cl_sampler {
 };
 
 cl_int sampler_create(cl_context context, cl_bool normalized, cl_addressing_mode addressing, cl_filter_mode filter,
-                      cl_sampler *sampler);
+                      cl_sampler *result);
 
 #endif

@@ -5,6 +5,7 @@ import re
 import struct
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +13,14 @@ import numpy as np
 WIDTH, HEIGHT = 160, 128
 
 
-def write_dng(path):
+def write_dng(path: Path) -> None:
     y, x = np.mgrid[:HEIGHT, :WIDTH]
     scene = 0.3 + 0.2 * np.sin(x / 7) * np.cos(y / 11) + 0.15 * (x // 32 % 2) + 0.05 * (x % 2) * (y > 64)
     noisy = scene + np.random.default_rng(1).normal(0, 0.01, scene.shape)
     pixels = (noisy * 16000).astype("<u2").tobytes()
     identity = [n for i in range(9) for n in (int(i % 4 == 0), 1)]
     byte, text, short, long, ratio, signed_ratio = (1, "B"), (2, "B"), (3, "H"), (4, "I"), (5, "I"), (10, "i")
-    tags = {
+    tags: dict[int, tuple[tuple[int, str], Sequence[int]]] = {
         254: (long, [0]), 256: (long, [WIDTH]), 257: (long, [HEIGHT]), 258: (short, [16]), 259: (short, [1]),
         262: (short, [32803]), 271: (text, b"Test\0"), 272: (text, b"Chart\0"), 273: (long, [8]), 277: (short, [1]),
         278: (long, [HEIGHT]), 279: (long, [len(pixels)]), 33421: (short, [2, 2]), 33422: (byte, [0, 1, 1, 2]),
@@ -36,11 +37,11 @@ def write_dng(path):
     path.write_bytes(b"II*\0" + struct.pack("<I", 8 + len(body)) + body + struct.pack("<H", len(tags)) + entries + bytes(4))
 
 
-def demosaic(method):
+def demosaic(method: int) -> tuple[str, int, bytes]:
     return "demosaic", 4, struct.pack("<ifiiif", 0, 0, 0, method, 1, 0.2)
 
 
-def denoise_profiled(mode):
+def denoise_profiled(mode: int) -> tuple[str, int, bytes]:
     curves = [band / 6 for _ in range(6) for band in range(7)] + [0.5] * 42
     settings = [1, 3, 1, 1, 0, 0, 0.1, 1] + [1e-4] * 3 + [0] * 3
     return "denoiseprofile", 11, struct.pack("<14fi84f4i", *settings, mode, *curves, 1, 1, 1, 1)
@@ -69,7 +70,7 @@ SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.
 </rdf:Seq></darktable:history></rdf:Description></rdf:RDF></x:xmpmeta>"""
 
 
-def develop(folder, *options):
+def develop(folder: str, *options: str) -> tuple[np.ndarray, str]:
     Path("out.pfm").unlink(missing_ok=True)
     command = ["darktable-cli", "in.dng", "in.xmp", "out.pfm", "--core", "--configdir", folder, "--cachedir", folder]
     log = subprocess.run([*command, *options], check=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True).stdout
@@ -77,7 +78,7 @@ def develop(folder, *options):
     return picture[12:-12, 12:-12], log
 
 
-def main():
+def main() -> int:
     write_dng(Path("in.dng"))
     device = subprocess.check_output(["clinfo", "-l"], text=True).split("Device #0: ")[1].splitlines()[0]
     os.makedirs("gpu", exist_ok=True)

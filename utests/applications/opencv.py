@@ -45,7 +45,7 @@ operations = [
 ]
 
 
-def main():
+def main() -> int:
     assert cv2.ocl.haveOpenCL() and cv2.ocl.useOpenCL(), "OpenCV found no OpenCL device"
     failures = 0
     for name, image, operation, allowed in operations:
