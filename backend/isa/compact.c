@@ -145,6 +145,13 @@ static bool compact_field(const struct mapping *m, isa_bits native, uint64_t *co
     return true;
 }
 
+/* The manual and Mesa 22.3 differ on one entry of Gen7's table of offsets. */
+static bool is_disputed(struct form form, uint64_t compact)
+{
+    enum { OFFSETS_MAPPING = 2, DISPUTED_ENTRY = 10 };
+    return form.mappings == gen7_form && range_get(compact, gen7_form[OFFSETS_MAPPING].compact) == DISPUTED_ENTRY;
+}
+
 bool isa_compact(const struct device_part *part, uint8_t *bytes)
 {
     isa_bits native;
@@ -165,7 +172,7 @@ bool isa_compact(const struct device_part *part, uint8_t *bytes)
     for (unsigned i = 0; i < form.count; i++)
         if (!compact_field(&form.mappings[i], registers, &compact))
             return false;
-    if (isa_expand(part, compact) != native)
+    if (isa_expand(part, compact) != native || is_disputed(form, compact))
         return false;
     memcpy(bytes, &compact, ISA_COMPACT_SIZE);
     return true;

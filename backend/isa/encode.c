@@ -181,42 +181,42 @@ static void count_in_dwords(struct isa_inst *inst)
     inst->lanes *= 2;
 }
 
-void isa_encode(const struct device_part *part, const struct isa_inst *original, uint8_t *bytes)
+void isa_encode(const struct device_part *part, const struct isa_inst *inst, uint8_t *bytes)
 {
     struct encoder e = {.layout = isa_layout(part)};
-    struct isa_inst inst = *original;
-    enum isa_format format = isa_opcodes[inst.opcode].format;
-    if (e.layout->counts_doubles_in_dwords && isa_has_type(&inst, ISA_DF))
-        count_in_dwords(&inst);
+    struct isa_inst encoded = *inst;
+    enum isa_format format = isa_opcodes[encoded.opcode].format;
+    if (e.layout->counts_doubles_in_dwords && isa_has_type(&encoded, ISA_DF))
+        count_in_dwords(&encoded);
 
     switch (format) {
     case ISA_FORMAT_BARE: break;
     case ISA_FORMAT_UNARY:
     case ISA_FORMAT_BINARY:
-        put_destination(&e, inst.dst);
-        for (unsigned i = isa_source_count(&inst); i--;)
-            put_source(&e, i, inst.src[i]);
+        put_destination(&e, encoded.dst);
+        for (unsigned i = isa_source_count(&encoded); i--;)
+            put_source(&e, i, encoded.src[i]);
         break;
-    case ISA_FORMAT_TERNARY: put_ternary(&e, &inst); break;
+    case ISA_FORMAT_TERNARY: put_ternary(&e, &encoded); break;
     case ISA_FORMAT_SEND:
-    case ISA_FORMAT_SPLIT_SEND: put_send(&e, &inst); break;
-    case ISA_FORMAT_JUMP: put_jump(&e, &inst); break;
+    case ISA_FORMAT_SPLIT_SEND: put_send(&e, &encoded); break;
+    case ISA_FORMAT_JUMP: put_jump(&e, &encoded); break;
     case ISA_FORMAT_BRANCH:
-    case ISA_FORMAT_FORK: put_branch(&e, &inst); break;
+    case ISA_FORMAT_FORK: put_branch(&e, &encoded); break;
     }
 
-    put(&e, FIELD_OPCODE, inst.opcode);
-    put(&e, FIELD_LANES, log2_of(inst.lanes));
-    put(&e, FIELD_QUARTER, inst.first_lane / 8);
-    put(&e, FIELD_NIBBLE, inst.first_lane / 4);
-    put(&e, FIELD_NO_MASK, inst.no_mask);
-    put(&e, FIELD_SWITCH, inst.switches_thread);
-    put(&e, FIELD_PREDICATE, inst.predicate);
-    put(&e, FIELD_INVERT, inst.inverts_predicate);
-    put(&e, FIELD_CONDITION, inst.condition | inst.function);
-    put(&e, FIELD_ACCUMULATE, inst.writes_accumulator || inst.is_backward);
-    put(&e, FIELD_SATURATE, inst.saturate);
-    put(&e, format == ISA_FORMAT_TERNARY ? FIELD_T_FLAG : FIELD_FLAG, inst.flag);
+    put(&e, FIELD_OPCODE, encoded.opcode);
+    put(&e, FIELD_LANES, log2_of(encoded.lanes));
+    put(&e, FIELD_QUARTER, encoded.first_lane / 8);
+    put(&e, FIELD_NIBBLE, encoded.first_lane / 4);
+    put(&e, FIELD_NO_MASK, encoded.no_mask);
+    put(&e, FIELD_SWITCH, encoded.switches_thread);
+    put(&e, FIELD_PREDICATE, encoded.predicate);
+    put(&e, FIELD_INVERT, encoded.inverts_predicate);
+    put(&e, FIELD_CONDITION, encoded.condition | encoded.function);
+    put(&e, FIELD_ACCUMULATE, encoded.writes_accumulator || encoded.is_backward);
+    put(&e, FIELD_SATURATE, encoded.saturate);
+    put(&e, format == ISA_FORMAT_TERNARY ? FIELD_T_FLAG : FIELD_FLAG, encoded.flag);
     memcpy(bytes, &e.bits, ISA_NATIVE_SIZE);
 }
 
