@@ -113,6 +113,17 @@ static void write_constant(struct writer *writer, uint64_t offset, LLVMValueRef 
     }
 }
 
+static bool holds_pointer(LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        return holds_pointer(LLVMGetElementType(type));
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+            if (holds_pointer(LLVMStructGetTypeAtIndex(type, i)))
+                return true;
+    return is_pointer(type);
+}
+
 uint32_t place_variable(struct frontend *frontend, LLVMValueRef variable)
 {
     uint32_t *offset = map_get(&frontend->offsets, variable);
@@ -120,6 +131,11 @@ uint32_t place_variable(struct frontend *frontend, LLVMValueRef variable)
         return *offset;
     if (LLVMIsDeclaration(variable))
         arena_fail(frontend->arena, "'%s' is used but never defined", name_of(variable));
+    /* OpenCL C 2.0 and SPIR-V have such variables even where the feature is not reported. */
+    if (!frontend->part->has_svm && space_of(variable) == SPACE_GLOBAL && !LLVMIsGlobalConstant(variable) &&
+        holds_pointer(LLVMGlobalGetValueType(variable)))
+        arena_fail(frontend->arena, "the variable '%s' keeps a pointer between launches, but on %s buffers may move",
+                   name_of(variable), frontend->part->codename);
 
     struct writer writer = {frontend, buffer_of(variable), NULL};
     writer.segment = writer.buffer == BINARY_BUFFER_GLOBALS ? &frontend->globals : &frontend->constants;

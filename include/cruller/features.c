@@ -8,6 +8,12 @@ static bool has_fp64(const struct device_part *part)
     return part->has_fp64;
 }
 
+/* Elsewhere Linux may move the variables between launches, from under the pointers that kernels stored. */
+static bool has_fixed_addresses(const struct device_part *part)
+{
+    return part->has_svm;
+}
+
 static bool has_spirv_tools(const struct device_part *part)
 {
     (void)part;
@@ -72,7 +78,7 @@ static const struct feature features[] = {
     {"__opencl_c_images", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_3d_image_writes", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_generic_address_space", FEATURE_LANGUAGE, 3, 0, 0, NULL},
-    {"__opencl_c_program_scope_global_variables", FEATURE_LANGUAGE, 3, 0, 0, NULL},
+    {"__opencl_c_program_scope_global_variables", FEATURE_LANGUAGE, 3, 0, 0, has_fixed_addresses},
     {"__opencl_c_subgroups", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_work_group_collective_functions", FEATURE_LANGUAGE, 3, 0, 0, NULL},
     {"__opencl_c_atomic_order_acq_rel", FEATURE_LANGUAGE, 3, 0, 0, NULL},

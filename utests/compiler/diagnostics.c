@@ -140,6 +140,14 @@ TEST(c_doubles_are_refused_where_they_are_not_advertised)
     CHECK_CONTAINS(failed_build_log("kernel void k(global double *p) { *p += 1; }", NULL), "double");
 }
 
+TEST(c_lasting_pointers_are_refused_where_buffers_move)
+{
+    if (device_has("__opencl_c_program_scope_global_variables"))
+        test_skip("the device has program-scope variables");
+    CHECK_CONTAINS(failed_build_log("global int *kept; kernel void k(global int *p) { kept = p; }", "-cl-std=CL2.0"),
+                   "'kept' keeps a pointer");
+}
+
 TEST(compiler_limits_are_named)
 {
     const char *cases[][2] = {
