@@ -124,7 +124,7 @@ static void note_fence(struct thread *thread, const struct op *op, const struct 
 
 void rules_check_request(struct thread *thread, const struct op *op, const struct message *message)
 {
-    if (message->kind == MESSAGE_FENCE)
+    if (message->kind == MESSAGE_FENCE && message->unit != UNIT_SAMPLER)
         note_fence(thread, op, message);
     else if (message->surface == SURFACE_LOCAL && thread_part(thread)->gen == GEN75)
         FORBID(bits(load_dword(thread->registers + AT_STATE + 4), 11, 8) != thread->group->local_index,

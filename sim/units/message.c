@@ -337,10 +337,17 @@ static void decode_read_only_cache(const struct decoder *decoder)
 
 static void decode_sampler(const struct decoder *decoder)
 {
-    enum { SAMPLE = 0, SAMPLE_L = 2, LD = 7, RESINFO = 10, SAMPLE_LZ = 24, LD_LZ = 26 };
+    enum { SAMPLE = 0, SAMPLE_L = 2, LD = 7, RESINFO = 10, SAMPLE_LZ = 24, LD_LZ = 26, CACHE_FLUSH = 31 };
     struct message *message = decoder->message;
     enum generation gen = decoder->part->gen;
     unsigned type = field(decoder, 16, 12), mode = field(decoder, 18, 17);
+    /* IGC's image fence. The sampler here keeps nothing that it could flush. */
+    if (type == CACHE_FLUSH && mode == 3 && gen >= GEN8) {
+        message->kind = MESSAGE_FENCE;
+        require_header(decoder, true);
+        expect_lengths(decoder, 0, MIN(message->reply_length, 1));
+        return;
+    }
     if (mode != 1 && mode != 2)
         unknown(decoder, "SIMD mode");
     if (type >= SAMPLE_LZ && gen < GEN9)
