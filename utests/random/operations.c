@@ -80,6 +80,10 @@ static __int128 saturated_sum_of_product(struct type type, __int128 a, __int128 
     X(popcount, "popcount($0)", 1, 1, 0, false, __builtin_popcountll(bits_of(t, a))) \
     X(bitselect, "bitselect($0, $1, $2)", 3, 1, 0, false, (a & ~c) | (b & c)) \
     X(real_sum, "convert_int$N($R($0) * 3.0f - $R($1))", 2, 3, 16, false, a * 3 - b) \
+    X(half_sum, "convert_int$N(fma(TO_HALF($N)($0), TO_HALF($N)($1 & ($T)(3)), -TO_HALF($N)($2)))", 3, 3, 8, false, \
+      a * (b & 3) - c) \
+    X(half_min, "convert_int$N(fmin(TO_HALF($N)($0) + TO_HALF($N)($1), TO_HALF($N)($2)))", 3, 2, 8, false, \
+      a + b < c ? a + b : c) \
     X(real_floor, "convert_int$N(floor($R($0) * 0.25f))", 1, 1, 16, false, a >> 2) \
     X(real_max, "convert_int$N(fmax(-$R($0), fabs($R($1))))", 2, 1, 16, false, \
       -a > b && -a > -b ? -a : b < 0 ? -b : b) \

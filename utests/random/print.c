@@ -389,6 +389,12 @@ void print_program(FILE *out, const struct program *program)
           "#else\n"
           "typedef float real;\n"
           "#define TO_REAL(n) convert_float##n\n"
+          "#endif\n"
+          "#ifdef cl_khr_fp16\n"
+          "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+          "#define TO_HALF(n) convert_half##n\n"
+          "#else\n"
+          "#define TO_HALF(n) convert_float##n\n"
           "#endif\n\n",
           out);
     print_function(out, &(struct printer){.program = program}, program->function_count - 1);
