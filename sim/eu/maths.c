@@ -89,17 +89,25 @@ float maths_evaluate(const struct part *part, enum math_function function, float
     return isnormal(perturbed) ? perturbed : rounded;
 }
 
+static bool is_nearly_halfway(enum type type, long double exact)
+{
+    int exponent;
+    long double units = ldexpl(frexpl(fabsl(exact), &exponent), type == TYPE_DF ? DBL_MANT_DIG : FLT_MANT_DIG);
+    return fabsl(units - floorl(units) - 0.5L) < 0x1p-9L;
+}
+
 /* Silicon gives the macro accumulators two more exponent bits, so that madm cannot overflow. Here the unit finishes by
- * itself every case that would need them, as silicon does for zeros, infinities and NaNs. */
+ * itself every case that would need them, as silicon does for zeros, infinities and NaNs. It also finishes
+ * those that are hardest to round, for which the sequences count on the very seeds that silicon gives. */
 double maths_seed(enum math_function function, enum type type, double x, double y, bool *finished)
 {
     double limit = type == TYPE_DF ? 0x1p400 : 0x1p40;
     bool tame = fabs(x) < limit && fabs(x) > 1 / limit;
     if (function == MATH_RSQTM) {
-        *finished = !tame || x < 0;
+        *finished = !tame || x < 0 || is_nearly_halfway(type, sqrtl(x));
         return *finished ? sqrt(x) : 1 / sqrt(x);
     }
-    *finished = !(tame && fabs(y) < limit && fabs(y) > 1 / limit);
+    *finished = !(tame && fabs(y) < limit && fabs(y) > 1 / limit) || is_nearly_halfway(type, (long double)x / y);
     return *finished ? x / y : 1 / y;
 }
 

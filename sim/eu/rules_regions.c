@@ -94,7 +94,8 @@ static void check_destination(const struct part *part, const struct instruction 
                         (part->gen > GEN8 || part->platform == CHV);
     if (is_raw || packs_halves)
         return;
-    FORBID(stride != execution_size, "narrow-destination",
+    /* From Gen8, IGC also uses wider strides. */
+    FORBID(part->gen < GEN8 ? stride != execution_size : stride < execution_size, "narrow-destination",
            "a narrow destination must be strided to the execution type");
     /* A byte may take the second place of its channel, and from Gen8 so may a word. */
     unsigned slack = size == 1 || (size == 2 && part->gen >= GEN8) ? size : 0;
