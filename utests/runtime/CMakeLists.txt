@@ -28,6 +28,8 @@ function(add_long_work_test name part pattern)
                        "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/cruller.icd;CRULLER_CACHE=0;CRULLER_DEBUG=slices")
 endfunction()
 add_long_work_test(long-work-glk glk quick)
+add_long_work_test(long-work-byt byt minute)
+set_tests_properties(long-work-byt PROPERTIES LABELS full)
 
 add_test(NAME mutations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mutate ${PROJECT_BINARY_DIR})
 set_tests_properties(mutations PROPERTIES LABELS full)

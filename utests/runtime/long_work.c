@@ -58,7 +58,7 @@ TEST(quick_queue_of_short_launches)
 
 TEST(launch_of_a_minute)
 {
-    double ms = check_spins(1 << 18, 1);
+    double ms = check_spins(1 << 16, 1);
     fprintf(stderr, "%.1f modelled ms\n", ms);
     CHECK(ms > 60);
 }
