@@ -25,7 +25,7 @@ target_link_libraries(cruller-backend PRIVATE cruller-passes cruller-builtins ${
                                               Threads::Threads)
 target_link_options(cruller-backend PRIVATE -Wl,--no-undefined -Wl,--version-script=${exports})
 set_target_properties(cruller-backend PROPERTIES LINK_DEPENDS ${exports})
-set_source_files_properties(llvm/clang.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-rtti;-fno-exceptions")
+set_source_files_properties(llvm/clang.cpp PROPERTIES COMPILE_OPTIONS "-std=gnu++17;-O1;-fno-rtti;-fno-exceptions")
 set_source_files_properties(
   llvm/source.c
   PROPERTIES COMPILE_DEFINITIONS "CLANG_BASE_HEADER=\"${clang_base_header}\";EXTENSION_HEADER=\"${extension_header}\""

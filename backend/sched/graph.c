@@ -4,6 +4,7 @@
 
 #include "ir/analysis.h"
 
+#define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
 enum memory_kind { LOCAL_MEMORY, PRIVATE_MEMORY, SHARED_MEMORY, FIRST_RESTRICTED, MEMORY_KINDS = 16 };
