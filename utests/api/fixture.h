@@ -29,6 +29,8 @@ cl_command_queue the_queue(void);
 
 cl_command_queue new_queue(cl_command_queue_properties properties);
 
+#define EXTENSION(name) ((name##_fn)clGetExtensionFunctionAddressForPlatform(the_platform(), #name))
+
 /* `name` is an extension, or an OpenCL C feature such as __opencl_c_fp64. */
 bool device_has(const char *name);
 void skip_without(const char *name);

@@ -8,8 +8,6 @@
 #include <unistd.h>
 #include <va/va_drm.h>
 
-#define EXTENSION(name) ((name##_fn)clGetExtensionFunctionAddressForPlatform(the_platform(), #name))
-
 static int open_node(void)
 {
     int node = open("/dev/dri/renderD128", O_RDWR | O_CLOEXEC);

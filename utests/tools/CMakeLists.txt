@@ -36,3 +36,12 @@ add_driver_test(allocations skl $<TARGET_FILE:allocation-tests>)
 foreach(script doctor install sanitize)
   add_test(NAME ${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${PROJECT_BINARY_DIR})
 endforeach()
+
+foreach(part skl ivb hsw bdw icl)
+  add_test(NAME piglit-${part} COMMAND ${PROJECT_SOURCE_DIR}/scripts/piglit --build ${PROJECT_BINARY_DIR} --device ${part})
+  if(NOT part STREQUAL skl)
+    set_tests_properties(piglit-${part} PROPERTIES LABELS full)
+  endif()
+endforeach()
+# The longest test, so it starts first.
+set_tests_properties(piglit-skl PROPERTIES COST 1000)
