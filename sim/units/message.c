@@ -341,7 +341,7 @@ static void decode_sampler(const struct decoder *decoder)
     struct message *message = decoder->message;
     enum generation gen = decoder->part->gen;
     unsigned type = field(decoder, 16, 12), mode = field(decoder, 18, 17);
-    /* IGC's image fence. The sampler here keeps nothing that it could flush. */
+    /* Part of IGC's image fence. */
     if (type == CACHE_FLUSH && mode == 3 && gen >= GEN8) {
         message->kind = MESSAGE_FENCE;
         require_header(decoder, true);

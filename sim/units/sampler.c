@@ -87,8 +87,8 @@ static union texel fetch(struct sampling *sampling, const struct level *level, c
 {
     const struct format *format = sampling->surface->format;
     uint64_t address = level_address(level, position);
-    return format_unpack(format,
-                         units_memory(sampling->units, sampling->request, address, format->size, ACCESS_SAMPLER));
+    enum access access = sampling->units->sampler_flushed ? ACCESS_READ : ACCESS_SAMPLER;
+    return format_unpack(format, units_memory(sampling->units, sampling->request, address, format->size, access));
 }
 
 /* Negative for the border. */

@@ -38,6 +38,7 @@ void units_start_group(struct units *units, const struct bindings *bindings, str
 {
     units->bindings = bindings;
     units->surfaces = surfaces;
+    units->sampler_flushed = false;
     units->port = memory_port_open(bindings->space);
     units->observed = options.strict || units->footprint;
     if (bindings->local_size && !units->local)
@@ -115,7 +116,10 @@ void units_serve(struct units *units, const struct request *request)
     case MESSAGE_SAMPLE:
     case MESSAGE_LOAD:
     case MESSAGE_SURFACE_INFO: serve_sampler(units, request); break;
-    case MESSAGE_FENCE: atomic_thread_fence(memory_order_seq_cst); break;
+    case MESSAGE_FENCE:
+        units->sampler_flushed |= request->message->unit == UNIT_SAMPLER;
+        atomic_thread_fence(memory_order_seq_cst);
+        break;
     case MESSAGE_BARRIER:
     case MESSAGE_END: break;
     default: serve_buffer(units, request); break;

@@ -39,6 +39,7 @@ struct units {
     struct footprint *footprint;   /* collects a message's accesses for the cycle model, or NULL */
     struct visibility *visibility; /* under --strict */
     bool checks_visibility;
+    bool sampler_flushed; /* by this group, whose samples then see what the data port has written */
 };
 
 /* Surface states are decoded once for each walker. */
