@@ -20,6 +20,7 @@ static const struct {
     char part[4];
     uint32_t traits;
 } errata[] = {
+    {"bdw", ISA_WA_SPREAD_TERNARY_HALVES},
     {"chv", ISA_WA_TRUNCATE_MODE_FOR_INTEGERS},
     {"skl", ISA_WA_RESET_NOTIFICATION},
     {"bxt", ISA_WA_RESET_NOTIFICATION},

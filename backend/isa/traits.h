@@ -40,6 +40,8 @@ enum isa_trait {
     ISA_WA_TRUNCATE_MODE_FOR_INTEGERS = 1 << 26,
     /* Ivy Bridge manual, volume 4 part 3, section 2.4.5: a double becomes a float by rounding toward zero. */
     ISA_WA_ROUND_BEFORE_NARROWING = 1 << 27,
+    /* IGC's HWConformity::isGoodAlign16Src: Broadwell cannot replicate a half among three sources. */
+    ISA_WA_SPREAD_TERNARY_HALVES = 1 << 28,
 };
 
 uint32_t isa_traits(const struct device_part *part);

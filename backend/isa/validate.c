@@ -161,6 +161,8 @@ static const char *check_ternary(const struct subject *s)
         REQUIRE(is_direct_grf(src), "one of three sources is not a general register");
         REQUIRE(!is_align16 || (src.stride ? src.stride == 1 && src.offset % 16 == 0 : isa_size(src) < 8),
                 "one of three sources is neither packed nor a replicated dword");
+        REQUIRE(src.stride || src.type != ISA_HF || !(s->traits & ISA_WA_SPREAD_TERNARY_HALVES),
+                "one of three sources is a replicated half");
     }
     return NULL;
 }

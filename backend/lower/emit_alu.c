@@ -329,6 +329,19 @@ static void emit_double_ternary(struct emitter *e, const struct ir_inst *inst, s
     e->lanes = lanes;
 }
 
+/* Gives each uniform source a register of copies, once for all ranges. The first temporary is left for a result. */
+static void spread_halves(struct emitter *e, struct isa_inst *ternary)
+{
+    for (unsigned i = 0; i < 3; i++) {
+        if (ternary->src[i].stride)
+            continue;
+        struct isa_operand spread = emit_temporary(e, 1 + i, ISA_HF, 2);
+        if (!e->first_lane)
+            emit_unmasked(e, 16, unary(ISA_MOV, spread, ternary->src[i]));
+        ternary->src[i] = spread;
+    }
+}
+
 static void emit_ternary(struct emitter *e, const struct ir_inst *inst)
 {
     enum isa_type type = source_type(inst);
@@ -337,6 +350,8 @@ static void emit_ternary(struct emitter *e, const struct ir_inst *inst)
     struct isa_inst ternary = {.opcode = is_mad ? ISA_MAD : ISA_BFI2, .dst = dst};
     for (unsigned i = 0; i < 3; i++) /* mad takes its addend first */
         ternary.src[(i + is_mad) % 3] = emit_operand(e, inst->srcs[i], type);
+    if (type == ISA_HF && (e->traits & ISA_WA_SPREAD_TERNARY_HALVES))
+        spread_halves(e, &ternary);
 
     if (type == ISA_DF) {
         emit_double_ternary(e, inst, ternary);

@@ -232,6 +232,7 @@ TEST(validator_names_broken_type_and_opcode_rules)
     check_rule("skl", "icl", op(ISA_ROL, 8, x, y, y), "lacks the opcode");
     check_rule("ivb", "hsw", op(ISA_MAD, 16, r(2, ISA_F, 1), f, f), "more than 8 lanes");
     check_rule("skl", NULL, op(ISA_MAD, 4, r(2, ISA_DF, 1), r(4, ISA_DF, 0), r(6, ISA_DF, 1)), "replicated dword");
+    check_rule("bdw", "chv", op(ISA_MAD, 8, r(2, ISA_HF, 1), r(4, ISA_HF, 0), r(6, ISA_HF, 1)), "replicated half");
     check_rule("hsw", "bdw", op(ISA_CMP, 8, isa_arf(ISA_NULL, ISA_D), x, y), "needs Switch");
     check_rule("skl", NULL, mov(1, isa_arf(ISA_CONTROL, ISA_UD), x), "cr0");
     struct isa_inst quotient = op(ISA_MATH, 16, x, y, y);

@@ -151,6 +151,29 @@ TEST(code_on_packed_halves)
     free(source);
 }
 
+TEST(code_that_multiplies_and_adds_uniform_halves)
+{
+    skip_without("cl_khr_fp16");
+    static int32_t data[5][ITEMS];
+    for (int i = 0; i < ITEMS; i++)
+        data[0][i] = i % 7;
+    run_in_place("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                 "kernel void k(global int *p) {"
+                 "    half a = p[2], b = p[3], c = p[5];"
+                 "    size_t n = get_global_size(0);"
+                 "    p += get_global_id(0);"
+                 "    half x = *p;"
+                 "    p[n] = fma(a, x, x); p[2 * n] = fma(x, -b, c); p[3 * n] = fma(a, b, x); p[4 * n] = fma(a, b, -c);"
+                 "}",
+                 data, sizeof data);
+    for (int i = 0; i < ITEMS; i++) {
+        CHECK_EQ(data[1][i], 3 * (i % 7));
+        CHECK_EQ(data[2][i], 5 - 3 * (i % 7));
+        CHECK_EQ(data[3][i], 6 + i % 7);
+        CHECK_EQ(data[4][i], 1);
+    }
+}
+
 TEST(code_that_reads_single_lanes_in_place)
 {
     skip_without("cl_intel_subgroups");
