@@ -135,7 +135,7 @@ static void conclude(struct timeline *timeline, struct command *command)
         next->waits_to_be_first = false;
         unblock(timeline, next);
     }
-    event_mark_issued(timeline, event, sequence, command->failure);
+    event_mark_issued(timeline, event, command->after, sequence, command->failure);
     unblock_dependants(timeline, event);
     command->job.run = destroy;
     list_append(&timeline->leftovers, &command->job.link);
@@ -247,7 +247,7 @@ static cl_int issue_now(struct timeline *timeline, const struct request *request
         return status;
     advance_queue(request->queue, request->type, progress.sequence);
     if (event)
-        event_mark_issued(timeline, event, progress.sequence, CL_SUCCESS);
+        event_mark_issued(timeline, event, after, progress.sequence, CL_SUCCESS);
     if (request->is_blocking)
         return timeline_wait(timeline, progress.sequence) ? queue_take_failure(request->queue) : CL_OUT_OF_RESOURCES;
     stream_feed_if_idle(&timeline->stream);

@@ -66,7 +66,7 @@ static cl_int current_status(const struct stream *stream, cl_event event)
         return CL_OUT_OF_RESOURCES;
     if (event->sequence > stream->submitted)
         return CL_QUEUED;
-    return event->sequence == stream->completed + 1 ? CL_RUNNING : CL_SUBMITTED;
+    return event->starts_after <= stream->completed ? CL_RUNNING : CL_SUBMITTED;
 }
 
 /* A callback hears the status that it asked for, or the failure. */
@@ -87,20 +87,20 @@ static void run_callback(struct timeline *timeline, struct job *job)
     pthread_mutex_lock(&timeline->lock);
 }
 
-/* A command runs from the moment that the batch before its own has completed. */
 static void schedule_callback(struct timeline *timeline, struct callback *callback)
 {
     cl_event event = callback->event;
-    bool is_early = callback->status != CL_COMPLETE && event->sequence;
-    callback->job.sequence = event->failure ? 0 : event->sequence - is_early;
+    uint64_t sequence = callback->status == CL_COMPLETE ? event->sequence : event->starts_after;
+    callback->job.sequence = event->failure ? 0 : sequence;
     callback->job.run = run_callback;
     timeline_schedule(&timeline->callbacks, &callback->job);
 }
 
-void event_mark_issued(struct timeline *timeline, cl_event event, uint64_t sequence, cl_int failure)
+void event_mark_issued(struct timeline *timeline, cl_event event, uint64_t after, uint64_t sequence, cl_int failure)
 {
     event->is_issued = true;
     event->sequence = sequence;
+    event->starts_after = sequence > after ? sequence - 1 : sequence;
     event->failure = failure;
     list_for_each_safe(link, &event->callbacks) {
         list_remove(link);
@@ -118,7 +118,7 @@ cl_int event_set_user_status(cl_event event, cl_int status)
     bool was_set = event->is_issued;
     if (!was_set) {
         list_splice(&callbacks, &event->callbacks);
-        event_mark_issued(timeline, event, 0, status);
+        event_mark_issued(timeline, event, 0, 0, status);
         command_release_dependants(timeline, event);
     }
     timeline_unlock(timeline);

@@ -19,6 +19,7 @@ struct _cl_event {
     bool is_issued;
     cl_int failure;         /* 0, or its negative status */
     uint64_t sequence;      /* once issued, it completes with this batch */
+    uint64_t starts_after;  /* it counts as running from this batch's end, so never beside what it waits for */
     struct list dependants; /* parked commands; empty once issued */
     struct list callbacks;  /* they move to the timeline when it is issued */
     uint64_t times[EVENT_TIME_COUNT];
@@ -47,8 +48,10 @@ struct request;
 /* The event of a command. NULL if out of memory. */
 cl_event event_create(const struct request *request, bool is_for_application);
 
-/* These two are called with the lock held. The second returns 0 or the event's negative status. */
-void event_mark_issued(struct timeline *timeline, cl_event event, uint64_t sequence, cl_int failure);
+/* With the lock held. `after` is the batch that completes all that the command waits for. */
+void event_mark_issued(struct timeline *timeline, cl_event event, uint64_t after, uint64_t sequence, cl_int failure);
+
+/* With the lock held. Returns 0 or the event's negative status. */
 cl_int event_await(struct timeline *timeline, cl_event event);
 
 #endif

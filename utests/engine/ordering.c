@@ -221,6 +221,27 @@ TEST(event_completes_when_only_polled)
     CHECK_EQ(number, 42);
 }
 
+/* The dependant is asked first, so what it waits for has had at least as long. */
+TEST(event_never_runs_beside_what_it_waits_for)
+{
+    cl_kernel slow = build_kernel(SOURCE(kernel void k(global uint *p) {
+                                      for (uint i = 0; i < 200000; i++)
+                                          *p = *p * 3 + i;
+                                  }),
+                                  NULL);
+    struct digits busy = new_digits(), idle = new_digits();
+    SET_ARGUMENT(slow, 0, busy.number);
+    cl_int number;
+    cl_event first, dependants[3];
+    OK(clEnqueueNDRangeKernel(the_queue(), slow, 1, NULL, &(size_t){1}, NULL, 0, NULL, &first));
+    OK(clEnqueueReadBuffer(the_queue(), idle.number, CL_FALSE, 0, sizeof number, &number, 1, &first, &dependants[0]));
+    OK(clEnqueueMarkerWithWaitList(the_queue(), 1, &first, &dependants[1]));
+    dependants[2] = append(idle, the_queue(), 1, first);
+    for (int i = 0; i < 3; i++)
+        CHECK(status_of(dependants[i]) > CL_RUNNING || status_of(first) == CL_COMPLETE);
+    OK(clFinish(the_queue()));
+}
+
 static atomic_int callbacks;
 
 static void CL_CALLBACK count_callback(cl_event event, cl_int status, void *expected)
