@@ -97,15 +97,22 @@ static bool may_have_loop(struct frontend *frontend, const struct selected *sele
     return false;
 }
 
+static bool moves_private_pointer(LLVMValueRef inst)
+{
+    if (!is_pointer(LLVMTypeOf(inst)) || (space_of(inst) != SPACE_PRIVATE && space_of(inst) != SPACE_GENERIC))
+        return false;
+    for (int i = 1; LLVMIsAGetElementPtrInst(inst) && i < LLVMGetNumOperands(inst); i++)
+        if (!LLVMIsConstant(LLVMGetOperand(inst, i)))
+            return true;
+    return LLVMIsAPHINode(inst);
+}
+
 static bool may_have_loop_over_array(struct frontend *frontend, const struct selected *selected)
 {
-    llvm_for_each_inst(inst, LLVMGetEntryBasicBlock(selected->function))
-        if (LLVMIsAAllocaInst(inst))
-            return may_have_loop(frontend, selected);
-    for (LLVMValueRef parameter = LLVMGetFirstParam(selected->function); parameter;
-         parameter = LLVMGetNextParam(parameter))
-        if (is_pointer(LLVMTypeOf(parameter)) && space_of(parameter) == SPACE_PRIVATE && !is_kernel(selected->function))
-            return may_have_loop(frontend, selected);
+    llvm_for_each_block(block, selected->function)
+        llvm_for_each_inst(inst, block)
+            if (moves_private_pointer(inst))
+                return may_have_loop(frontend, selected);
     return false;
 }
 
