@@ -79,6 +79,7 @@ static void optimize(struct pipeline *p)
     RUN(lower_int64);
     OPTIMIZE(opt_simplify);
     OPTIMIZE(opt_flatten_branches);
+    OPTIMIZE(opt_promote_arrays);
     RUN(lower_private_memory);
     OPTIMIZE(opt_simplify);
     OPTIMIZE(opt_hoist_invariants);
@@ -104,11 +105,14 @@ static void select_instructions(struct pipeline *p)
     RUN(opt_remove_dead_code);
     RUN(ir_analyze_uniformity);
     RUN_ON_KERNEL(lower_payload);
+    OPTIMIZE(lower_bit_fields);
+    OPTIMIZE(opt_remove_dead_code);
     RUN(lower_modifiers);
     RUN(opt_remove_dead_code);
     RUN(lower_immediates);
     OPTIMIZE(lower_phi_constants);
     RUN(lower_messages);
+    OPTIMIZE(lower_words);
     RUN(lower_halves);
     RUN_ON_KERNEL(finish_params);
 }

@@ -1,6 +1,6 @@
 #include "ir/attributes.h"
 
-enum group { COMMON, SEND, INDEX, PARAM, FRAME, MEMORY, IMAGE };
+enum group { COMMON, SEND, INDEX, REDUCTION, PARAM, FRAME, MEMORY, IMAGE };
 
 #define WORDS(...) (const char *const[]){__VA_ARGS__}, sizeof(const char *[]){__VA_ARGS__} / sizeof(char *)
 #define FIELD(group, type, field, form, ...)                                                                          \
@@ -27,6 +27,9 @@ const struct ir_attribute ir_attributes[] = {
     FIELD(SEND, ir_inst, send.form, NUMBER, "form"),
 
     {INDEX, IR_ATTRIBUTE_NUMBER, 0, sizeof(uint32_t), WORDS("index")},
+
+    FIELD(REDUCTION, ir_inst, reduction, CHOICE, [IR_IADD] = "iadd", [IR_SMIN] = "smin", [IR_SMAX] = "smax",
+          [IR_UMIN] = "umin", [IR_UMAX] = "umax", [IR_FADD] = "fadd", [IR_FMIN] = "fmin", [IR_FMAX] = "fmax"),
 
     FIELD(PARAM, ir_inst, param.kind, CHOICE, NULL, "buffer_address", "buffer_offset", "local_address", "image_info",
           "sampler", [BINARY_PARAM_GLOBAL_BASE] = "global_base", "group_base", "local_size", "enqueued_local_size",
@@ -68,6 +71,7 @@ static enum group group_of(enum ir_op op)
 {
     switch (op) {
     case IR_CALL: return COMMON;
+    case IR_REDUCE: return REDUCTION;
     case IR_PARAM: return PARAM;
     case IR_FRAME: return FRAME;
     case IR_LOAD:
@@ -90,7 +94,7 @@ int ir_attribute_offset(const struct ir_inst *inst, const struct ir_attribute *a
         return attribute->offset;
     if (attribute->group != group_of(is_send ? inst->send.origin : inst->op))
         return -1;
-    if (attribute->group == PARAM || attribute->group == FRAME)
+    if (attribute->group == REDUCTION || attribute->group == PARAM || attribute->group == FRAME)
         return attribute->offset;
     return attribute->offset + (is_send ? offsetof(struct ir_inst, send.index) : offsetof(struct ir_inst, index));
 }

@@ -57,7 +57,7 @@ enum ir_size { IR_BOOL = 1, IR_16 = 16, IR_32 = 32, IR_64 = 64 };
 enum ir_file {
     IR_FILE_LANE,    /* 4 bytes a lane; also every value before the uniformity analysis */
     IR_FILE_WIDE,    /* 8 bytes a lane */
-    IR_FILE_PACKED,  /* 2 bytes a lane, in whole registers: halves, after lower_halves */
+    IR_FILE_PACKED,  /* 2 bytes a lane, in whole registers: after lower_words and lower_halves */
     IR_FILE_UNIFORM, /* dwords; a 64-bit value takes an aligned pair */
     IR_FILE_COUNT,
 };
@@ -191,6 +191,7 @@ struct ir_inst {
     uint32_t mark; /* free for the running pass */
     union {
         uint32_t index;
+        uint32_t reduction; /* an ir_op: a sum, a minimum or a maximum */
         struct {
             uint32_t kind, a, b; /* as in binary_param; the terms of a derived one are its positions in `params` */
         } param;

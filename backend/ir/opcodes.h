@@ -83,6 +83,8 @@
     X(F2F, f2f, 1, 1, FLOAT, PURE)                 /* 16 <-> 32 <-> 64; with `saturate` also between equal sizes */ \
     X(F2S, f2s, 1, 1, FLOAT, PURE)                 /* toward zero, saturating, and 0 for a NaN */ \
     X(F2U, f2u, 1, 1, FLOAT, PURE) \
+    X(NARROW, narrow, 1, 1, SIGNED, PURE)          /* 32 bits, saturated into the ir_part `index`; the rest is junk */ \
+    X(FNARROW, fnarrow, 1, 1, FLOAT, PURE)         /* the same after f2s */ \
     \
     X(PARAM, param, 0, 1, BITS, PURE)              /* 32 bits that the launch supplies: `param` */ \
     X(GROUP_ID, group_id, 0, 1, BITS, PURE)        /* the hardware's, in dimension `index` */ \
@@ -108,6 +110,7 @@
     \
     X(SHUFFLE, shuffle, 2, 1, BITS, CONVERGES)     /* 32 bits: a as the active lane b sees it */ \
     X(BALLOT, ballot, 1, 1, BITS, CONVERGES)       /* a bit for each active lane in which the boolean holds */ \
+    X(REDUCE, reduce, 1, 1, BITS, CONVERGES)       /* 32 bits: the active lanes' values, combined by `reduction` */ \
     \
     X(ARGUMENTS, arguments, 0, ANY, BITS, PINNED | VARIES) /* opens a function that is called */ \
     X(CALL, call, ANY, ANY, BITS, READS | WRITES | VARIES | CONVERGES) /* of `callee`; never recursive */ \

@@ -107,7 +107,7 @@ static bool source_varies(const struct divergence *d, const struct ir_inst *inst
 static bool varies(const struct divergence *d, const struct ir_inst *inst)
 {
     unsigned properties = ir_properties(inst);
-    if (inst->op == IR_BALLOT)
+    if (inst->op == IR_BALLOT || inst->op == IR_REDUCE)
         return false;
     if (inst->op == IR_SHUFFLE)
         return source_varies(d, inst, inst->srcs[1]);

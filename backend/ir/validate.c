@@ -77,6 +77,8 @@ static void check_source(const struct validator *v, const struct ir_operand *src
 static unsigned source_size(const struct ir_inst *inst, unsigned position)
 {
     unsigned result = inst->def_count ? inst->defs[0].size : 0;
+    if (result == IR_16 && inst->op >= IR_IADD && inst->op <= IR_XOR)
+        return IR_32; /* a packed word is made from parts */
     switch (inst->op) {
     case IR_SELECT: return position == 2 ? IR_BOOL : result;
     case IR_SHL:

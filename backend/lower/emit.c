@@ -12,7 +12,7 @@ struct survey {
     unsigned temporaries;
     struct emit_function *functions;
     uint32_t float_modes;
-    bool has_barrier, has_local_memory, has_branches;
+    bool has_barrier, has_local_memory, has_gathered_blocks, has_branches;
 };
 
 static void survey_float_modes(struct survey *survey, const struct ir_inst *inst, uint32_t traits)
@@ -34,6 +34,7 @@ static void survey_inst(struct survey *survey, const struct ir_kernel *kernel, c
         unsigned staged = emit_staging_registers(kernel, inst);
         survey->temporaries = staged > survey->temporaries ? staged : survey->temporaries;
         survey->has_barrier |= inst->send.form == MESSAGE_BARRIER;
+        survey->has_gathered_blocks |= message_is_gathered_block(&inst->send);
         survey->has_local_memory |= ir_memory_of(inst) && ir_memory_of(inst)->space == IR_LOCAL;
     } else if (inst->op == IR_CALL) {
         uint32_t *height = &survey->functions[inst->block->function->index].height;
@@ -71,7 +72,8 @@ static struct reserved reserve_registers(const struct ir_kernel *kernel, const s
     struct reserved reserved = {.returns = ISA_REGISTER_COUNT - (depth + 7) / 8};
     reserved.next_blocks = reserved.returns - next_block_registers * (kernel->record.width == 32 ? 2 : 1);
     reserved.barrier = reserved.next_blocks - survey->has_barrier;
-    reserved.temporaries = reserved.barrier - survey->temporaries;
+    reserved.dword_offsets = reserved.barrier - survey->has_gathered_blocks;
+    reserved.temporaries = reserved.dword_offsets - survey->temporaries;
     return reserved;
 }
 
@@ -129,6 +131,7 @@ void emit_inst(struct emitter *e, const struct ir_inst *inst)
     case IR_LANE_ID: emit_lane_id(e, inst); return;
     case IR_SHUFFLE: emit_shuffle(e, inst); return;
     case IR_BALLOT: emit_ballot(e, inst); return;
+    case IR_REDUCE: emit_reduction(e, inst); return;
     default: break;
     }
     ir_for_each_src(src, inst) {
@@ -157,6 +160,10 @@ static void emit_prologue(struct emitter *e, const struct survey *survey)
                         isa_grf(LOCAL_OFFSET_BYTE, ISA_UW, 0));
     if (survey->float_modes)
         emit_float_mode(e, survey->float_modes, true);
+    if (survey->has_gathered_blocks)
+        emit_unmasked(e, BANK_LANES,
+                      binary(ISA_SHL, whole_register(e->reserved.dword_offsets, ISA_UW), emit_count_up(e, BANK_LANES),
+                             isa_immediate(ISA_UW, 2)));
     if (!survey->has_barrier)
         return;
     emit_unmasked(e, 8,

@@ -441,6 +441,16 @@ static void emit_conversion(struct emitter *e, const struct ir_inst *inst)
     emit_converting_move(e, inst, move);
 }
 
+static void emit_narrowing(struct emitter *e, const struct ir_inst *inst)
+{
+    struct ir_operand part = inst->defs[0];
+    part.part = inst->index;
+    struct isa_inst move =
+        unary(ISA_MOV, emit_operand(e, part, ISA_D), emit_operand(e, inst->srcs[0], source_type(inst)));
+    move.saturate = true;
+    (inst->op == IR_FNARROW ? emit_converting_move : finish)(e, inst, move);
+}
+
 static void emit_selected(struct emitter *e, const struct ir_inst *inst, bool sets_flag)
 {
     const struct selection *selection = &selections[inst->op];
@@ -454,6 +464,8 @@ static void emit_selected(struct emitter *e, const struct ir_inst *inst, bool se
                               .dst = result(e, inst, inst->op == IR_UMUL_WIDE ? ISA_UQ : type)};
     for (unsigned i = 0; i < inst->src_count; i++)
         single.src[i] = source(e, inst, i, type, selection->needs_dwords);
+    if (single.dst.type == ISA_UW && single.src[1].file == ISA_IMMEDIATE)
+        single.src[1] = word_of(single.src[1], 0);
     finish(e, inst, single);
 }
 
@@ -474,6 +486,8 @@ static void emit_operation(struct emitter *e, const struct ir_inst *inst)
     case IR_F2F:
     case IR_F2S:
     case IR_F2U: emit_conversion(e, inst); break;
+    case IR_NARROW:
+    case IR_FNARROW: emit_narrowing(e, inst); break;
     case IR_SADD_SAT:
     case IR_UADD_SAT:
         if (inst->srcs[0].negate != inst->srcs[1].negate) {

@@ -101,3 +101,36 @@ void emit_ballot(struct emitter *e, const struct ir_inst *inst)
         emit_move(e, emit_result(e, inst->defs[0], ISA_UD), bits);
     while (next_range(e, inst));
 }
+
+/* sel prefers a number to a NaN, and -0 changes no sum. */
+static const struct reduction {
+    uint8_t opcode, condition, type;
+    uint32_t identity;
+} reductions[] = {
+    [IR_IADD] = {ISA_ADD, ISA_ALWAYS, ISA_D, 0},      [IR_SMIN] = {ISA_SEL, ISA_LT, ISA_D, INT32_MAX},
+    [IR_SMAX] = {ISA_SEL, ISA_GE, ISA_D, 0x80000000}, [IR_UMIN] = {ISA_SEL, ISA_LT, ISA_UD, UINT32_MAX},
+    [IR_UMAX] = {ISA_SEL, ISA_GE, ISA_UD, 0},         [IR_FADD] = {ISA_ADD, ISA_ALWAYS, ISA_F, 0x80000000},
+    [IR_FMIN] = {ISA_SEL, ISA_LT, ISA_F, 0x7fc00000}, [IR_FMAX] = {ISA_SEL, ISA_GE, ISA_F, 0x7fc00000},
+};
+
+/* The active lanes join a row of identities, which is then folded in halves with the mask off. */
+void emit_reduction(struct emitter *e, const struct ir_inst *inst)
+{
+    const struct reduction *reduction = &reductions[inst->reduction];
+    struct isa_operand row = emit_temporary(e, 0, reduction->type, 4);
+    struct isa_inst combine = binary(reduction->opcode, row, row, row);
+    combine.condition = reduction->condition;
+    e->lanes = e->width < BANK_LANES ? e->width : BANK_LANES;
+    emit_unmasked(e, e->lanes,
+                  unary(ISA_MOV, emit_temporary(e, 0, ISA_UD, 4), isa_immediate(ISA_UD, reduction->identity)));
+    for (; e->first_lane < e->width; e->first_lane += e->lanes) {
+        combine.src[1] = emit_operand(e, inst->srcs[0], reduction->type);
+        emit(e, combine);
+    }
+    for (unsigned half = e->lanes / 2; half; half /= 2) {
+        combine.src[1] = isa_advance(row, half);
+        if (half == 1)
+            combine.dst = emit_result(e, inst->defs[0], reduction->type);
+        emit_unmasked(e, half, combine);
+    }
+}

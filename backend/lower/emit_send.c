@@ -82,7 +82,7 @@ unsigned emit_staging_registers(const struct ir_kernel *kernel, const struct ir_
 {
     if (send->send.form == MESSAGE_MEDIA_BLOCK)
         return 1 + media_rows(send);
-    if (send->send.form >= MESSAGE_FENCE)
+    if (send->send.form >= MESSAGE_FENCE || message_is_gathered_block(&send->send))
         return 0;
     struct shape shape = shape_of(kernel, isa_traits(kernel->part), send);
     unsigned count = shape.stages_reply ? reply_length(send, shape.lanes) : 0;
@@ -277,6 +277,19 @@ static void emit_message(struct emitter *e, const struct ir_inst *inst, struct s
         emit_move(e, emit_result(e, inst->defs[i], ISA_UD), whole_register(reply.reg + i, ISA_UD));
 }
 
+static void emit_gathered_block(struct emitter *e, const struct ir_inst *inst)
+{
+    e->lanes = inst->send.form == MESSAGE_HALF_BLOCK ? 4 : inst->def_count;
+    struct isa_operand addresses = emit_temporary(e, 0, ISA_UD, 4), start = emit_operand(e, inst->srcs[0], ISA_UD);
+    emit_unmasked(e, e->lanes, binary(ISA_ADD, addresses, whole_register(e->reserved.dword_offsets, ISA_UW), start));
+    struct run payload = {addresses.reg, reply_length(inst, 1)};
+    struct run reply = {emit_result(e, inst->defs[0], ISA_UD).reg, payload.length};
+    struct isa_request request = isa_untyped(e->part, ISA_SURFACE_LOCAL, false, e->lanes, 1);
+    struct isa_inst send = emit_make_send(e, request, false, payload, (struct run){0}, reply);
+    send.no_mask = true;
+    emit_exactly(e, &send);
+}
+
 /* Rows are at most 32 bytes wide, so a thread's block goes as several, side by side. The rows follow the header. */
 static void emit_media_block(struct emitter *e, const struct ir_inst *inst)
 {
@@ -351,6 +364,8 @@ void emit_send(struct emitter *e, const struct ir_inst *inst)
         emit_barrier(e);
     } else if (inst->send.form == MESSAGE_MEDIA_BLOCK) {
         emit_media_block(e, inst);
+    } else if (message_is_gathered_block(&inst->send)) {
+        emit_gathered_block(e, inst);
     } else {
         struct shape shape = shape_of(e->kernel, e->traits, inst);
         e->lanes = shape.lanes;

@@ -33,10 +33,11 @@ struct emitter {
 
     /* The reserved registers, in this order. */
     struct reserved {
-        uint8_t temporaries; /* hold nothing between IR instructions */
-        uint8_t barrier;     /* the gateway's payload */
-        uint8_t next_blocks; /* without goto: a word a lane, the block that it waits for */
-        uint8_t returns;     /* a dword for each height in the call graph: the way back to the caller */
+        uint8_t temporaries;   /* hold nothing between IR instructions */
+        uint8_t dword_offsets; /* the words 0, 4, 8... */
+        uint8_t barrier;       /* the gateway's payload */
+        uint8_t next_blocks;   /* without goto: a word a lane, the block that it waits for */
+        uint8_t returns;       /* a dword for each height in the call graph: the way back to the caller */
     } reserved;
 
     struct emit_function {
@@ -111,6 +112,7 @@ void emit_send(struct emitter *e, const struct ir_inst *inst);    /* emit_send.c
 void emit_lane_id(struct emitter *e, const struct ir_inst *inst); /* emit_lanes.c */
 void emit_shuffle(struct emitter *e, const struct ir_inst *inst);
 void emit_ballot(struct emitter *e, const struct ir_inst *inst);
+void emit_reduction(struct emitter *e, const struct ir_inst *inst);
 void emit_inst(struct emitter *e, const struct ir_inst *inst); /* emit.c: any but a call or a block's last */
 
 /* The words 0, 1, 2... in the first temporaries. */

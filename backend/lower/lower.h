@@ -11,10 +11,12 @@ void lower_int64(struct ir_function *function);
 void lower_arithmetic(struct ir_function *function);
 
 /* These need each value's file. */
-void lower_modifiers(struct ir_function *function);
 void lower_payload(struct ir_kernel *kernel);
+void lower_bit_fields(struct ir_function *function);
+void lower_modifiers(struct ir_function *function);
 void lower_immediates(struct ir_function *function);
 void lower_phi_constants(struct ir_function *function);
+void lower_words(struct ir_function *function);
 void lower_halves(struct ir_function *function);
 void lower_broadcasts(struct ir_function *function);
 void finish_params(struct ir_kernel *kernel);

@@ -10,7 +10,8 @@
 #include "isa/traits.h"
 #include "lower/emit.h"
 
-enum { REGISTER_DWORDS = ISA_REGISTER_SIZE / 4, MAX_BLOCK_DWORDS = 32, MAX_CHANNELS = 4, MAX_SOURCES = 8 };
+enum { REGISTER_DWORDS = ISA_REGISTER_SIZE / 4, MAX_CHANNELS = 4, MAX_SOURCES = 8 };
+enum { MAX_BLOCK_DWORDS = 32, MAX_GATHERED_DWORDS = 16 };
 
 struct lowering {
     struct ir_function *function;
@@ -106,21 +107,31 @@ static struct ir_operand offset_address(struct lowering *l, struct ir_operand ad
     return ir_pack(&l->b, low, ir_binary(&l->b, IR_IADD, high, carry));
 }
 
-/* Loads the `count` dwords from result `first` on. */
-static struct ir_inst *add_scalar_load(struct lowering *l, enum message_form form, unsigned first, unsigned count)
+static struct ir_inst *add_send_from_register(struct lowering *l, enum message_form form, unsigned def_count,
+                                              struct ir_operand address, bool is_header)
 {
-    struct ir_operand address = as_value(l, IR_FILE_UNIFORM, offset_address(l, l->inst->srcs[0], 4 * first));
-    bool is_block = form == MESSAGE_BLOCK || form == MESSAGE_HALF_BLOCK, is_wide = address.size == IR_64;
     struct ir_operand payload[REGISTER_DWORDS];
     for (unsigned i = 0; i < REGISTER_DWORDS; i++)
         payload[i] = ir_undefined(IR_32);
-    payload[is_block && !is_wide ? 2 : 0] = address;
+    address = as_value(l, IR_FILE_UNIFORM, address);
+    bool is_wide = address.size == IR_64;
+    payload[is_header && !is_wide ? 2 : 0] = address;
+    struct ir_inst *send = add_send(l, form, def_count, payload, REGISTER_DWORDS - is_wide, 0, 0);
+    send->send.payload_sizes[0] = send->src_count;
+    return send;
+}
 
-    unsigned spacing = is_block ? 1 : REGISTER_DWORDS, size = REGISTER_DWORDS - is_wide;
+/* Loads the `count` dwords from result `first` on. */
+static struct ir_inst *add_scalar_load(struct lowering *l, enum message_form form, unsigned first, unsigned count)
+{
+    struct ir_operand address = offset_address(l, l->inst->srcs[0], 4 * first);
+    bool is_block = form == MESSAGE_BLOCK || form == MESSAGE_HALF_BLOCK;
+    unsigned spacing = is_block ? 1 : REGISTER_DWORDS;
     unsigned def_count = form == MESSAGE_HALF_BLOCK ? REGISTER_DWORDS : count * spacing;
-    struct ir_inst *send = add_send(l, form, def_count, payload, size, 0, 0);
+    struct ir_inst *send = is_block && l->inst->memory.space == IR_LOCAL
+                               ? add_send(l, form, def_count, &address, 1, 0, 0)
+                               : add_send_from_register(l, form, def_count, address, is_block);
     send->is_scalar = true;
-    send->send.payload_sizes[0] = size;
     for (unsigned i = 0; i < def_count; i++)
         send->defs[i] = i % spacing == 0 && i / spacing < count ? l->inst->defs[first + i / spacing]
                                                                 : ir_new_value(l->function, IR_32, IR_FILE_UNIFORM);
@@ -131,12 +142,12 @@ static struct ir_inst *add_scalar_load(struct lowering *l, enum message_form for
 static void lower_scalar_load(struct lowering *l)
 {
     const struct ir_memory *memory = &l->inst->memory;
-    bool has_blocks = memory->space != IR_LOCAL && !message_has_a32(l->part, *memory);
+    bool has_blocks = !message_has_a32(l->part, *memory);
     l->b.infers_uniforms = true;
     for (unsigned first = 0, count; first < l->inst->def_count; first += count) {
         unsigned left = l->inst->def_count - first;
         if (has_blocks && left >= MAX_CHANNELS) {
-            for (count = MAX_BLOCK_DWORDS; count > left;)
+            for (count = memory->space == IR_LOCAL ? MAX_GATHERED_DWORDS : MAX_BLOCK_DWORDS; count > left;)
                 count /= 2;
             add_scalar_load(l, count < REGISTER_DWORDS ? MESSAGE_HALF_BLOCK : MESSAGE_BLOCK, first, count);
         } else {

@@ -21,6 +21,12 @@ enum message_form {
     MESSAGE_BARRIER,
 };
 
+/* Local memory has no block reads. Its blocks are gathered, by as many lanes as they have dwords. */
+static inline bool message_is_gathered_block(const struct ir_send *send)
+{
+    return (send->form == MESSAGE_BLOCK || send->form == MESSAGE_HALF_BLOCK) && send->memory.space == IR_LOCAL;
+}
+
 static inline bool message_has_a64(const struct device_part *part, struct ir_memory memory)
 {
     return memory.space == IR_GLOBAL && part->address_bits == 64;

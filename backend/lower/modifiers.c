@@ -242,23 +242,6 @@ static void fold_constants(struct ir_inst *inst)
         ir_replace_with(inst, ir_immediate(inst->defs[0].size, bits));
 }
 
-static const struct ir_inst *sole_masking(const struct selector *s, const struct ir_inst *user, unsigned position)
-{
-    const struct ir_inst *inst = definition_of(s, user->srcs[position]);
-    bool is_masking = inst && inst->op == IR_AND && ir_is_immediate(inst->srcs[1]) && is_plain(inst->srcs[0]);
-    return is_masking && s->uses[inst->defs[0].value] == 1 && inst->block == user->block ? inst : NULL;
-}
-
-/* (x & m) | (y & ~m), as in copysign. Of the two masks, the one with bit 0 shifts nothing. */
-static void select_bit_insert(const struct selector *s, struct ir_inst *inst)
-{
-    const struct ir_inst *a = sole_masking(s, inst, 0), *b = sole_masking(s, inst, 1);
-    if (!a || !b || inst->defs[0].size != IR_32 || (a->srcs[1].bits ^ b->srcs[1].bits) != UINT32_MAX)
-        return;
-    const struct ir_inst *odd = a->srcs[1].bits & 1 ? a : b, *even = odd == a ? b : a;
-    ir_rewrite(inst, IR_BIT_INSERT, (struct ir_operand[]){odd->srcs[1], odd->srcs[0], even->srcs[0]}, 3);
-}
-
 static void select_operands(const struct selector *s, struct ir_inst *inst)
 {
     fold_constants(inst);
@@ -268,8 +251,6 @@ static void select_operands(const struct selector *s, struct ir_inst *inst)
         read_through_move(s, inst, 1);
         become_move(inst, IR_HIGH, ir_binary(&b, IR_UMUL_WIDE, inst->srcs[0], inst->srcs[1]));
     }
-    if (inst->op == IR_OR)
-        select_bit_insert(s, inst);
     if (inst->op == IR_F2F && inst->saturate)
         saturate_source(s, inst);
     if (inst->src_count && ir_properties(inst) & IR_PURE)

@@ -1,16 +1,27 @@
 /* Rebuilds each address as a sum of terms by how often they change:
  *
- *     a[row * n + k + 1]    ->    ((row * n * 4 + k * 4) + offset of a) + 4
+ *     a[row * n + k + 1]    ->    (row * n * 4 + (k * 4 + offset of a)) + 4
  *
- * Outer terms can then leave the loop, the host can work out the launch's term, and neighbouring accesses differ only
- * in the last constant. Arithmetic is modulo 2^32, so the sum is the same whatever overflows. */
+ * Outer terms can then leave the loop, uniform ones are added once a thread, the host can work out the launch's term,
+ * and neighbouring accesses differ only in the last constant. Arithmetic is modulo 2^32, so the sum is the same
+ * whatever overflows. */
 #include "ir/analysis.h"
 #include "ir/bitset.h"
 #include "ir/builder.h"
 #include "opt/opt.h"
 
-/* A term for each loop depth, then the launch's. */
-enum { DEPTHS = 4, LAUNCH = DEPTHS, TERMS };
+/* The launch's term, then a uniform and a per-lane one for each loop depth. */
+enum { LAUNCH, DEPTHS = 4, TERMS = 1 + 2 * DEPTHS };
+
+static unsigned class_at(unsigned depth, bool is_varying)
+{
+    return 1 + 2 * (depth < DEPTHS ? depth : DEPTHS - 1) + is_varying;
+}
+
+static bool is_varying(unsigned class)
+{
+    return class != LAUNCH && class % 2 == 0;
+}
 
 /* A scale waits to be applied, so that 4a + 4b costs one shift. It is 0 in an absent term. */
 struct term {
@@ -27,7 +38,7 @@ struct rebuilder {
     struct ir_builder b;
     struct ir_inst **definitions;
     const uint32_t *zeros;
-    const uint64_t *launch_terms;
+    const uint64_t *launch_terms, *varying;
     struct sum **sums;
 };
 
@@ -72,19 +83,22 @@ static struct sum times(struct sum x, uint32_t factor)
 
 static struct ir_operand evaluate(struct ir_builder *b, struct sum x)
 {
-    struct ir_operand total = ir_imm32(0);
-    for (unsigned i = 0; i < TERMS; i++)
+    struct ir_operand totals[2] = {ir_imm32(0), ir_imm32(0)};
+    for (unsigned i = 0; i < TERMS; i++) {
+        struct ir_operand *total = &totals[is_varying(i)];
         if (x.terms[i].scale)
-            total = ir_binary(b, IR_IADD, total, scaled(b, x.terms[i].value, x.terms[i].scale));
-    return ir_binary_imm(b, IR_IADD, total, x.constant);
+            *total = ir_binary(b, IR_IADD, *total, scaled(b, x.terms[i].value, x.terms[i].scale));
+    }
+    return ir_binary_imm(b, IR_IADD, ir_binary(b, IR_IADD, totals[0], totals[1]), x.constant);
 }
 
 static unsigned class_of(const struct rebuilder *r, struct ir_operand x)
 {
-    if (ir_is_value(x) && bitset_has(r->launch_terms, x.value))
-        return LAUNCH;
-    unsigned depth = ir_is_value(x) ? opt_repeating_loops(r->definitions[x.value]->block, r->b.block) : 0;
-    return depth < DEPTHS ? depth : DEPTHS - 1;
+    if (!ir_is_value(x) || bitset_has(r->launch_terms, x.value))
+        return ir_is_value(x) ? LAUNCH : class_at(0, false);
+    const struct ir_inst *definition = r->definitions[x.value];
+    return class_at(opt_repeating_loops(definition->block, r->b.block),
+                    ir_varies_at(r->varying, definition, x, r->b.block));
 }
 
 /* The sum of a value from a finished loop is not used, as its terms would have to outlive the loop. */
@@ -102,20 +116,16 @@ static struct sum sum_of(const struct rebuilder *r, struct ir_operand x)
     return sum;
 }
 
-static int frequency(unsigned class)
-{
-    return class == LAUNCH ? -1 : (int)class;
-}
-
 /* The terms that change more often than the factor stay apart; the others make one product. */
 static struct sum multiply(struct rebuilder *r, struct ir_operand x, struct ir_operand factor)
 {
     unsigned class = class_of(r, factor);
     struct sum rest = sum_of(r, x), product = {0};
-    for (unsigned i = 0; i < TERMS; i++)
-        if (frequency(i) > frequency(class) && rest.terms[i].scale) {
-            product.terms[i] =
-                (struct term){ir_binary(&r->b, IR_IMUL, rest.terms[i].value, factor), rest.terms[i].scale};
+    for (unsigned i = class + 1; i < TERMS; i++)
+        if (rest.terms[i].scale) {
+            struct term *place = &product.terms[i + (is_varying(class) && !is_varying(i))];
+            struct term term = {ir_binary(&r->b, IR_IMUL, rest.terms[i].value, factor), rest.terms[i].scale};
+            *place = add_terms(&r->b, *place, term);
             rest.terms[i].scale = 0;
         }
     bool has_rest = rest.constant;
@@ -150,7 +160,7 @@ static struct sum decompose(struct rebuilder *r, const struct ir_inst *inst)
     case IR_IMUL:
         if (ir_is_immediate(y))
             return times(sum_of(r, x), (uint32_t)y.bits);
-        return frequency(class_of(r, x)) < frequency(class_of(r, y)) ? multiply(r, y, x) : multiply(r, x, y);
+        return class_of(r, x) < class_of(r, y) ? multiply(r, y, x) : multiply(r, x, y);
     default: return add(&r->b, sum_of(r, x), sum_of(r, y));
     }
 }
@@ -195,6 +205,7 @@ void opt_rebuild_addresses(struct ir_function *function)
         .definitions = ir_find_definitions(function),
         .zeros = ir_find_zeros(function),
         .launch_terms = opt_find_launch_terms(function),
+        .varying = ir_find_varying(function),
         .sums = ARENA_NEW(arena, struct sum *, function->value_count),
     };
     mark_address_arithmetic(&r, function);

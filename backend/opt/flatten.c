@@ -44,7 +44,7 @@ static bool can_speculate(const struct conditions *c, const struct ir_inst *inst
            (ir_is_value(offset) && offset.value < c->count && bitset_has(c->aligned, offset.value));
 }
 
-static uint64_t *find_values_from_memory(const struct ir_function *function)
+uint64_t *opt_find_values_from_memory(const struct ir_function *function)
 {
     uint64_t *set = bitset_new(arena_temporary(function->kernel->arena), function->value_count);
     ir_for_each_block(block, function)
@@ -189,8 +189,8 @@ void opt_flatten_branches(struct ir_function *function)
     if (changed)
         ir_order_blocks(function);
 
-    struct conditions conditions = {function->value_count, ir_find_varying(function), find_values_from_memory(function),
-                                    find_aligned_offsets(function)};
+    struct conditions conditions = {function->value_count, ir_find_varying(function),
+                                    opt_find_values_from_memory(function), find_aligned_offsets(function)};
 
     /* Backwards, so that inner branches are gone when outer ones are judged. Chains are joined from their heads. */
     ir_for_each_block_reverse(block, function) {

@@ -1,5 +1,6 @@
 /* Merges loads, and stores, of neighbouring bytes within a block. A message costs about the same for one dword a lane
- * as for four. A merged load stands where the first one did, and a merged store where the last one did. */
+ * as for four. A merged load stands where the first one did, and a merged store where the last one did. A load of what
+ * the block has just stored needs no message at all. */
 #include "ir/analysis.h"
 #include "ir/bitset.h"
 #include "ir/builder.h"
@@ -7,6 +8,7 @@
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <string.h>
 
 /* The window counts accesses and bounds the time; the distance counts instructions and bounds the registers. */
 enum { WINDOW = 96, MAX_DISTANCE = 400, MAX_LANE_BYTES = 16, MAX_UNIFORM_BYTES = 64, MAX_ELEMENT_BYTES = 4 };
@@ -70,7 +72,7 @@ static bool is_dwords(const struct access *a)
 static bool can_merge(const struct access *a)
 {
     const struct ir_inst *inst = a->inst;
-    return inst && (inst->op == IR_LOAD || (inst->op == IR_STORE && is_dwords(a))) && !inst->memory.is_volatile &&
+    return inst && (inst->op == IR_LOAD || inst->op == IR_STORE) && !inst->memory.is_volatile &&
            !inst->memory.is_speculative && a->base.size == IR_32;
 }
 
@@ -94,7 +96,8 @@ static bool extends(const struct group *g, const struct access *a)
     const struct access *anchor = g->members[0];
     int64_t size = (a->end > g->end ? a->end : g->end) - (a->start < g->start ? a->start : g->start);
     if (a->inst->op == IR_STORE)
-        return (a->start == g->end || a->end == g->start) && size <= MAX_LANE_BYTES;
+        return (a->start == g->end || a->end == g->start) &&
+               size <= (is_dwords(anchor) ? MAX_LANE_BYTES : MAX_ELEMENT_BYTES);
     if (!is_dwords(anchor))
         return a->start <= g->end && a->end >= g->start && size <= MAX_ELEMENT_BYTES;
     if (anchor->is_uniform)
@@ -157,6 +160,27 @@ static struct ir_memory merged_memory(const struct group *g)
     return memory;
 }
 
+static struct ir_operand low_bytes(struct ir_builder *b, struct ir_operand x, unsigned count)
+{
+    return ir_binary_imm(b, IR_AND, x, UINT32_MAX >> (32 - 8 * count));
+}
+
+static void gather_data(struct ir_builder *b, const struct group *g, struct ir_operand *data)
+{
+    for (unsigned i = 0; i < g->count; i++) {
+        const struct ir_inst *store = g->members[i]->inst;
+        unsigned offset = g->members[i]->start - g->start;
+        if (store->memory.bytes == 4) {
+            memcpy(data + offset / 4, store->srcs + 1, (store->src_count - 1) * sizeof *data);
+            continue;
+        }
+        bool is_last = g->members[i]->end == g->end;
+        struct ir_operand piece = is_last ? store->srcs[1] : low_bytes(b, store->srcs[1], store->memory.bytes);
+        piece = ir_binary_imm(b, IR_SHL, piece, offset * 8);
+        *data = i ? ir_binary(b, IR_OR, *data, piece) : piece;
+    }
+}
+
 static void merge_group(const struct group *g)
 {
     struct access *anchor = g->members[0];
@@ -164,9 +188,8 @@ static void merge_group(const struct group *g)
     bool is_store = anchor->inst->op == IR_STORE;
     unsigned dwords = (g->end - g->start + 3) / 4;
     struct ir_operand srcs[1 + MAX_LANE_BYTES / 4] = {ir_binary_imm(&b, IR_IADD, anchor->base, (uint64_t)g->start)};
-    for (unsigned i = 0; i < g->count && is_store; i++)
-        for (unsigned j = 1; j < g->members[i]->inst->src_count; j++)
-            srcs[(g->members[i]->start - g->start) / 4 + j] = g->members[i]->inst->srcs[j];
+    if (is_store)
+        gather_data(&b, g, srcs + 1);
     struct ir_inst *merged = ir_emit(&b, anchor->inst->op, IR_32, is_store ? 0 : dwords, srcs, 1 + is_store * dwords);
     merged->memory = merged_memory(g);
 
@@ -176,8 +199,7 @@ static void merge_group(const struct group *g)
         for (unsigned j = 0; j < inst->def_count; j++) {
             struct ir_operand x = merged->defs[offset / 4 + j];
             if (inst->memory.bytes < 4)
-                x = ir_binary_imm(&b, IR_AND, ir_binary_imm(&b, IR_LSHR, x, offset * 8),
-                                  (1u << inst->memory.bytes * 8) - 1);
+                x = low_bytes(&b, ir_binary_imm(&b, IR_LSHR, x, offset * 8), inst->memory.bytes);
             ir_emit(&b, IR_MOV, IR_32, 1, &x, 1)->defs[0] = inst->defs[j];
         }
     }
@@ -196,6 +218,33 @@ static void merge_at(const struct merger *m, struct access *anchor, enum ir_op o
     find_group(m, anchor, &g);
     if (g.count > 1)
         merge_group(&g);
+}
+
+static bool holds_data_of(const struct access *store, const struct access *load)
+{
+    const struct ir_inst *inst = store->inst;
+    return inst->op == IR_STORE && !inst->memory.is_volatile && have_same_base(store, load) &&
+           inst->memory.bytes == load->inst->memory.bytes && store->start <= load->start && store->end >= load->end &&
+           (load->start - store->start) % inst->memory.bytes == 0;
+}
+
+static void forward_store(const struct merger *m, struct access *load)
+{
+    if (!can_merge(load) || load->inst->op != IR_LOAD)
+        return;
+    const struct access *store = load, *oldest = load - m->accesses.items > WINDOW ? load - WINDOW : m->accesses.items;
+    while (store > oldest && !must_keep_order(m, load, store - 1))
+        store--;
+    if (store == oldest || !holds_data_of(--store, load))
+        return;
+    struct ir_builder b = ir_before(load->inst);
+    const struct ir_operand *data = store->inst->srcs + 1 + (load->start - store->start) / 4;
+    ir_for_each_def(def, load->inst) {
+        struct ir_operand x = low_bytes(&b, *data++, load->inst->memory.bytes);
+        ir_emit(&b, IR_MOV, IR_32, 1, &x, 1)->defs[0] = *def;
+    }
+    ir_remove(load->inst);
+    load->inst = NULL;
 }
 
 static struct access describe(struct ir_inst *inst, struct ir_inst *const *definitions, const uint64_t *varying)
@@ -233,6 +282,8 @@ void opt_merge_accesses(struct ir_function *function)
                 ARRAY_LAST(m.accesses).position = position;
             }
         }
+        for (unsigned i = 0; i < m.accesses.count; i++)
+            forward_store(&m, &m.accesses.items[i]);
         for (unsigned i = 0; i < m.accesses.count; i++)
             merge_at(&m, &m.accesses.items[i], IR_LOAD);
         for (unsigned i = m.accesses.count; i--;)

@@ -7,6 +7,7 @@
 void opt_remove_dead_code(struct ir_function *function);
 void opt_simplify(struct ir_function *function);
 void opt_flatten_branches(struct ir_function *function);
+void opt_promote_arrays(struct ir_function *function);
 void opt_hoist_invariants(struct ir_function *function);
 void opt_unroll_loops(struct ir_function *function);
 void opt_rebuild_addresses(struct ir_function *function);
@@ -18,6 +19,9 @@ void opt_divisions(struct ir_function *function);
 
 /* The set of values that the host can work out from the launch alone, in the temporary arena. */
 uint64_t *opt_find_launch_terms(const struct ir_function *function);
+
+/* The set of values that depend on something read, not counting what comes round a loop. */
+uint64_t *opt_find_values_from_memory(const struct ir_function *function);
 
 /* How many loops around `user` repeat `definition`. */
 unsigned opt_repeating_loops(const struct ir_block *definition, const struct ir_block *user);

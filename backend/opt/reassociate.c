@@ -80,6 +80,11 @@ static struct ir_operand make(struct reassociator *r, enum ir_op op, struct ir_o
     return result;
 }
 
+static bool is_shared(const struct reassociator *r, struct ir_operand x)
+{
+    return ir_is_value(x) && facts_of(r, x).uses > 1 && !facts_of(r, x).is_launch_term;
+}
+
 /* The inner operation must die, unless the one that replaces it is free. */
 static bool regroup(struct reassociator *r, enum ir_op op, struct ir_operand operands[2], unsigned recursion)
 {
@@ -94,7 +99,9 @@ static bool regroup(struct reassociator *r, enum ir_op op, struct ir_operand ope
         unsigned new_cost = cost_of(r, op, joins_x ? x : y, third);
         /* A shift is faster than the product that would stand in its place. */
         bool gains_product = op == IR_IMUL && inner.uses > 1 && inner.definition->op == IR_IMUL;
-        if (new_cost >= cost(inner) || (inner.uses > 1 && new_cost) || gains_product)
+        /* Saving a scalar operation is not worth one more register round a loop. */
+        bool gains_register = !inner.is_varying && facts_of(r, third).is_varying && is_shared(r, third);
+        if (new_cost >= cost(inner) || (inner.uses > 1 && new_cost) || gains_product || gains_register)
             continue;
         operands[1] = make(r, op, joins_x ? x : y, third, recursion + 1);
         operands[0] = joins_x ? y : x;
@@ -104,11 +111,6 @@ static bool regroup(struct reassociator *r, enum ir_op op, struct ir_operand ope
         return true;
     }
     return false;
-}
-
-static bool is_shared(const struct reassociator *r, struct ir_operand x)
-{
-    return ir_is_value(x) && facts_of(r, x).uses > 1 && !facts_of(r, x).is_launch_term;
 }
 
 /* A window of rows and columns has an address (row + column) * size + start for each pair of them. Written as

@@ -185,6 +185,37 @@ TEST(modifiers_keep_a_signed_part_from_an_unsigned_comparison)
                "%0, %1 = arguments; %2 = mov %0.w0; %3:1 = ucmp %2, %1 [lt]; return %3");
 }
 
+static void select_bit_fields(struct ir_function *function)
+{
+    lower_bit_fields(function);
+    opt_remove_dead_code(function);
+}
+
+TEST(bit_fields_rotate_in_two_instructions)
+{
+    CHECK_PASS(select_bit_fields, "%0 = arguments; %1 = shl %0, 7; %2 = lshr %0, 25; %3 = or %1, %2; return %3",
+               "%0 = arguments; %2 = lshr %0, 25; %3 = bit_insert 0xffffff80, %0, %2; return %3");
+    CHECK_UNCHANGED(select_bit_fields, "%0 = arguments; %1 = shl %0, 7; %2 = lshr %0, 23; %3 = or %1, %2; return %3");
+}
+
+TEST(bit_fields_saturate_and_pack_a_pixel)
+{
+    CHECK_PASS(select_bit_fields,
+               "%0, %1 = arguments; %2 = smax %0, 0; %3 = umin %2, 255; %4 = f2u %1; %5 = umin %4, 255;"
+               "%6 = shl %5, 8; %7 = or %3, %6; return %7",
+               "%0, %1 = arguments; %2 = narrow %0 [index=1]; %4 = fnarrow %1 [index=1]; %5 = and %4, 255;"
+               "%7 = bit_insert 0xffffff00, %5, %2; return %7");
+}
+
+TEST(words_are_packed_unless_they_overflow_or_a_user_needs_a_dword)
+{
+    CHECK_PASS(lower_words,
+               "%0 = arguments; %1 = umin %0.ub0, %0.ub1; %2 = umax %1, 9; %3 = iadd %2, %0.uw1; return %3",
+               "%0 = arguments; %1:16 = umin %0.ub0, %0.ub1; %2:16 = umax %1.uw0, 9; %3 = iadd %2.uw0, %0.uw1;"
+               "return %3");
+    CHECK_UNCHANGED(lower_words, "%0 = arguments; %1 = umin %0.ub0, %0.ub1; return %1");
+}
+
 TEST(immediates_go_second_or_to_the_payload)
 {
     CHECK_PASS(lower_immediates, "%0 = arguments; %1:1 = scmp 5, %0 [lt]; %2 = fmad %0, 2.5f, 2.5f; return %1, %2",

@@ -53,10 +53,11 @@ TEST(uniform_loads_read_blocks_but_never_past_their_end)
     CHECK_CONTAINS(text, "form=1");
 }
 
-TEST(local_memory_has_no_block_reads)
+TEST(blocks_of_local_memory_need_no_header)
 {
     const char *text = lowered("skl", "$0, $1, $2, $3, $4, $5, $6, $7 = load $r1+0 [local bytes=4 align=16]; return");
-    CHECK_EQ(occurrences(text, "form=1"), 2);
+    CHECK_EQ(occurrences(text, "= send $r1+0 ["), 1);
+    CHECK_EQ(occurrences(text, "= send"), 1);
 }
 
 TEST(sampling_names_its_level_before_gen9)

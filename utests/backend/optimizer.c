@@ -87,8 +87,38 @@ TEST(addresses_end_with_the_launch_term_and_the_constant)
     CHECK_PASS(rebuild_addresses,
                "%0 = arguments; %1 = param; %2 = iadd %0, 3; %3 = iadd %2, %1; %4 = shl %3, 2;"
                "store %4, 0 [local bytes=4]; return",
-               "%0 = arguments; %1 = param; %2 = shl %0, 2; %3 = shl %1, 2; %4 = iadd %2, %3; %5 = iadd %4, 12;"
+               "%0 = arguments; %1 = param; %2 = shl %1, 2; %3 = shl %0, 2; %4 = iadd %2, %3; %5 = iadd %4, 12;"
                "store %5, 0 [local bytes=4]; return");
+}
+
+TEST(addresses_add_their_uniform_terms_before_the_lanes_one)
+{
+    CHECK_PASS(rebuild_addresses,
+               "%0 = local_id; %1 = group_id; %2 = param; %3 = iadd %0, %1; %4 = iadd %3, %2;"
+               "store %4, 0 [local bytes=1]; return",
+               "%0 = local_id; %1 = group_id; %2 = param; %3 = iadd %1, %2; %4 = iadd %0, %3;"
+               "store %4, 0 [local bytes=1]; return");
+}
+
+static void promote_arrays(struct ir_function *function)
+{
+    function->kernel->frame_size = 16;
+    opt_promote_arrays(function);
+    opt_simplify(function);
+}
+
+TEST(arrays_become_selects_on_the_elements_that_an_index_can_reach)
+{
+    CHECK_PASS(promote_arrays,
+               "%0, %1, %2 = arguments; %3 = frame [size=16]; store %3, %1, 5, %2, 6 [private bytes=4 align=4];"
+               "%4 = and %0, 8; %5 = iadd %3, %4; %6 = load %5 [private bytes=4 align=4]; return %6",
+               "%0, %1, %2 = arguments; %4 = and %0, 8; %5:1 = scmp %4, 0 [ne]; %6 = select %2, %1, %5; return %6");
+}
+
+TEST(arrays_stay_in_memory_if_their_address_escapes)
+{
+    CHECK_UNCHANGED(promote_arrays, "%0 = frame [size=16]; %1 = iadd %0, 4; store 0, %1 [local bytes=4];"
+                                    "%2 = load %1 [private bytes=4 align=4]; return %2");
 }
 
 static void merge_accesses(struct ir_function *function)
@@ -105,6 +135,24 @@ TEST(merge_joins_neighbouring_dwords)
                "store %1, %3 [surface bytes=4 align=4]; return",
                "%0 = arguments; %3, %2 = load %0 [local bytes=4 align=4]; store %0, %2, %3 [surface bytes=4 align=4];"
                "return");
+}
+
+TEST(merge_packs_neighbouring_bytes)
+{
+    CHECK_PASS(merge_accesses,
+               "%0, %1, %2 = arguments; %3 = iadd %0, 1; store %0, %1 [local bytes=1 align=1];"
+               "store %3, %2 [local bytes=1 align=1]; return",
+               "%0, %1, %2 = arguments; %3 = shl %2, 8; %4 = and %1, 255; %5 = or %3, %4;"
+               "store %0, %5 [local bytes=2 align=1]; return");
+}
+
+TEST(merge_hands_a_load_what_was_just_stored)
+{
+    CHECK_PASS(merge_accesses,
+               "%0, %1 = arguments; store %0, %1 [local bytes=2]; %2 = load %0 [local bytes=2]; return %2",
+               "%0, %1 = arguments; store %0, %1 [local bytes=2]; %2 = and %1, 65535; return %2");
+    CHECK_UNCHANGED(merge_accesses, "%0, %1 = arguments; store %0, %1 [local bytes=2]; store %1, 0 [local bytes=2];"
+                                    "%2 = load %0 [local bytes=2]; return %2");
 }
 
 TEST(merge_stops_at_what_may_write_between)

@@ -136,5 +136,24 @@ static void generic_pointers(global const ulong *in, global ulong *out)
         out[20] = out[20] * 3 + *from;
     out[21] = (walker == own) + 2 * (places[in[3] % 4] == own + 3) + *(ulong *)(size_t)places[in[4] % 3];
 })
+
+TWIN(small_arrays_indexed_by_data,
+static void small_arrays_indexed_by_data(global const ulong *in, global ulong *out)
+{
+    uint counts[5] = {0};
+    union { uchar bytes[8]; ushort words[4]; ulong whole; } mixed = {.whole = in[0]};
+    struct { uint key, value; } pairs[3] = {{1, 2}, {3, 4}, {5, 6}};
+    for (uint i = 1; i < 4 + in[1] % 16; i++) {
+        counts[in[i] % 5] += i;
+        mixed.bytes[in[i] >> 8 & 7] ^= mixed.words[in[i] >> 16 & 3] >> 3;
+        if (in[i] & 1 << 20)
+            pairs[in[i] % 3].value += pairs[in[i + 1] % 3].key++;
+    }
+    for (int i = 0; i < 5; i++)
+        out[i] = counts[i];
+    for (int i = 0; i < 3; i++)
+        out[5 + i] = (ulong)pairs[i].key << 32 | pairs[i].value;
+    out[8] = mixed.whole;
+})
 /* clang-format on */
 /* NOLINTEND(bugprone-signed-char-misuse) */

@@ -96,5 +96,36 @@ static void doubles_and_longs(global const ulong *in, global ulong *out)
     out[8] = double_bits((float)a), out[9] = double_bits((float)in[4]), out[10] = double_bits((float)(long)in[4]);
     out[11] = a < b ? double_bits(-a) : double_bits(a * c);
 })
+
+TWIN(sorting_bytes,
+static void order(uchar *a, uchar *b)
+{
+    uchar low = *a < *b ? *a : *b, high = *a < *b ? *b : *a;
+    *a = low, *b = high;
+}
+static void sorting_bytes(global const ulong *in, global ulong *out)
+{
+    uchar bytes[12];
+    for (int i = 0; i < 12; i++)
+        bytes[i] = ((global const uchar *)in)[i];
+    for (int i = 0; i < 12; i++)
+        for (int j = 0; j < 11; j++)
+            order(bytes + j, bytes + j + 1);
+    for (int i = 0; i < 12; i++)
+        ((global uchar *)out)[i + 1] = bytes[i];
+    out[2] = bytes[1] + bytes[2] + 300 + (bytes[3] ^ bytes[4]) * (uint)in[2] - bytes[5];
+})
+
+TWIN(saturating_and_packing,
+static int bounded(int x, int low, int high) { x = x < low ? low : x; return x > high ? high : x; }
+static void saturating_and_packing(global const ulong *in, global ulong *out)
+{
+    for (int i = 0; i < 4; i++) {
+        int x = (int)in[i] >> (in[i + 4] % 31 + 1), y = (int)((float)(short)in[i + 8] * 0.01f);
+        out[i] = bounded(x, 0, 255) | bounded(y, 0, 255) << 8 | (uint)bounded(x + 9, 0, 65535) << 16;
+        out[i + 4] = (long)bounded(x, -128, 127) * bounded(x - 1, -32768, 32767) + bounded(y + x / 2, -128, 127);
+        out[i + 8] = (x & 31) << 11 | (y & 63) << 5 | ((uint)in[i] >> 27);
+    }
+})
 /* clang-format on */
 /* NOLINTEND(bugprone-signed-char-misuse) */

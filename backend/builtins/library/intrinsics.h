@@ -42,6 +42,14 @@ uint __gen_width(void) GEN_PURE("__gen_width");
 uint __gen_thread_index(void) GEN_PURE("__gen_thread_index");
 uint __gen_shuffle(uint value, uint lane) GEN_ACTS("__gen_shuffle");
 uint __gen_ballot(bool) GEN_ACTS("__gen_ballot");
+uint __gen_reduce_iadd(uint) GEN_ACTS("__gen_reduce_iadd");
+int __gen_reduce_smin(int) GEN_ACTS("__gen_reduce_smin");
+int __gen_reduce_smax(int) GEN_ACTS("__gen_reduce_smax");
+uint __gen_reduce_umin(uint) GEN_ACTS("__gen_reduce_umin");
+uint __gen_reduce_umax(uint) GEN_ACTS("__gen_reduce_umax");
+float __gen_reduce_fadd(float) GEN_ACTS("__gen_reduce_fadd");
+float __gen_reduce_fmin(float) GEN_ACTS("__gen_reduce_fmin");
+float __gen_reduce_fmax(float) GEN_ACTS("__gen_reduce_fmax");
 
 /* The CLK_ bits of a sampler: a constant for a literal, else BINARY_PARAM_SAMPLER. */
 uint __gen_sampler_bits(sampler_t) GEN_PURE("__gen_sampler_bits");

@@ -101,6 +101,14 @@ ELEMENTWISE(import_across_lanes)
     return ir_emit(&im->b, detail, IR_32, 1, x, ir_ops[detail].sources)->defs[0];
 }
 
+ELEMENTWISE(import_reduction)
+{
+    observe_groups(im);
+    struct ir_inst *inst = ir_emit(&im->b, IR_REDUCE, IR_32, 1, x, 1);
+    inst->reduction = detail;
+    return inst->defs[0];
+}
+
 static struct ir_operand *import_fence(struct importer *im, LLVMValueRef call, unsigned detail)
 {
     (void)detail;
@@ -134,6 +142,14 @@ const struct intrinsic work_item_intrinsics[] = {
     {"__gen_thread_index", import_source, IR_THREAD_INDEX},
     {"__gen_shuffle", import_across_lanes, IR_SHUFFLE},
     {"__gen_ballot", import_across_lanes, IR_BALLOT},
+    {"__gen_reduce_iadd", import_reduction, IR_IADD},
+    {"__gen_reduce_smin", import_reduction, IR_SMIN},
+    {"__gen_reduce_smax", import_reduction, IR_SMAX},
+    {"__gen_reduce_umin", import_reduction, IR_UMIN},
+    {"__gen_reduce_umax", import_reduction, IR_UMAX},
+    {"__gen_reduce_fadd", import_reduction, IR_FADD},
+    {"__gen_reduce_fmin", import_reduction, IR_FMIN},
+    {"__gen_reduce_fmax", import_reduction, IR_FMAX},
     {"__gen_fence", import_fence, 0},
     {"__gen_barrier", import_barrier, IR_BARRIER},
     {0},

@@ -44,30 +44,49 @@ FOR_INTEGERS(MOVES)
 FOR_FLOATS(MOVES)
 
 /* A scan reads only lower lanes, so it needs no care for a sub-group that is not full. */
-#define COLLECTIVE(T, operation, identity)                                                                 \
-    T SHARED sub_group_scan_inclusive_##operation(T x)                                                     \
-    {                                                                                                      \
-        _Pragma("unroll") for (uint distance = 1; distance < 32; distance *= 2) {                          \
-            if (distance < 8 || distance < WIDTH) {                                                        \
-                T combined = combine_##operation(from_lane(x, LANE - distance), x);                        \
-                x = LANE >= distance ? combined : x;                                                       \
-            }                                                                                              \
-        }                                                                                                  \
-        return x;                                                                                          \
-    }                                                                                                      \
-    T BUILTIN sub_group_scan_exclusive_##operation(T x)                                                    \
-    {                                                                                                      \
-        T before = from_lane(sub_group_scan_inclusive_##operation(x), LANE - 1);                           \
-        return LANE ? before : (T)(identity);                                                              \
-    }                                                                                                      \
-    T BUILTIN sub_group_reduce_##operation(T x)                                                            \
-    {                                                                                                      \
-        return from_lane(sub_group_scan_inclusive_##operation(x), 31 - __builtin_clz(__gen_ballot(true))); \
+#define COLLECTIVE(T, operation, identity)                                          \
+    T SHARED sub_group_scan_inclusive_##operation(T x)                              \
+    {                                                                               \
+        _Pragma("unroll") for (uint distance = 1; distance < 32; distance *= 2) {   \
+            if (distance < 8 || distance < WIDTH) {                                 \
+                T combined = combine_##operation(from_lane(x, LANE - distance), x); \
+                x = LANE >= distance ? combined : x;                                \
+            }                                                                       \
+        }                                                                           \
+        return x;                                                                   \
+    }                                                                               \
+    T BUILTIN sub_group_scan_exclusive_##operation(T x)                             \
+    {                                                                               \
+        T before = from_lane(sub_group_scan_inclusive_##operation(x), LANE - 1);    \
+        return LANE ? before : (T)(identity);                                       \
     }
 #define INTEGER_COLLECTIVES(T, U, bits, low, high) FOR_OPERATIONS(COLLECTIVE, T, low, high)
 #define FLOAT_COLLECTIVES(T, ...) FOR_OPERATIONS(COLLECTIVE, T, -INFINITY, INFINITY)
 FOR_INTEGERS(INTEGER_COLLECTIVES)
 FOR_FLOATS(FLOAT_COLLECTIVES)
+
+/* The backend reduces what fits a dword. For the rest, the last lane's scan is the answer. */
+#define DWORD_REDUCTIONS(T, sum, lowest, highest)                            \
+    T BUILTIN sub_group_reduce_add(T x) { return __gen_reduce_##sum(x); }    \
+    T BUILTIN sub_group_reduce_min(T x) { return __gen_reduce_##lowest(x); } \
+    T BUILTIN sub_group_reduce_max(T x) { return __gen_reduce_##highest(x); }
+DWORD_REDUCTIONS(char, iadd, smin, smax)
+DWORD_REDUCTIONS(short, iadd, smin, smax)
+DWORD_REDUCTIONS(int, iadd, smin, smax)
+DWORD_REDUCTIONS(uchar, iadd, umin, umax)
+DWORD_REDUCTIONS(ushort, iadd, umin, umax)
+DWORD_REDUCTIONS(uint, iadd, umin, umax)
+DWORD_REDUCTIONS(half, fadd, fmin, fmax)
+DWORD_REDUCTIONS(float, fadd, fmin, fmax)
+
+#define WIDE_REDUCTION(T, operation, ...)                                                                  \
+    T BUILTIN sub_group_reduce_##operation(T x)                                                            \
+    {                                                                                                      \
+        return from_lane(sub_group_scan_inclusive_##operation(x), 31 - __builtin_clz(__gen_ballot(true))); \
+    }
+FOR_OPERATIONS(WIDE_REDUCTION, long, , )
+FOR_OPERATIONS(WIDE_REDUCTION, ulong, , )
+FOR_OPERATIONS(WIDE_REDUCTION, double, , )
 
 #define INTEL_NAME(T, name) T BUILTIN intel_##name(T x) { return name(x); }
 #define INTEL_COLLECTIVE(T, operation, ...)                                                         \

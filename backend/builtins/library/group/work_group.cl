@@ -20,8 +20,8 @@ local void *__cruller_group_scratch(void) __attribute__((const));
     }                                                                                                            \
     T BUILTIN work_group_reduce_##operation(T x)                                                                 \
     {                                                                                                            \
-        T scanned = sub_group_scan_inclusive_##operation(x);                                                     \
-        return with_totals_##operation((T)(identity), scanned, threads_for(__cruller_group_size()));             \
+        T total = sub_group_reduce_##operation(x);                                                               \
+        return with_totals_##operation((T)(identity), total, threads_for(__cruller_group_size()));               \
     }                                                                                                            \
     T BUILTIN work_group_scan_inclusive_##operation(T x)                                                         \
     {                                                                                                            \
