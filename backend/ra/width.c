@@ -6,10 +6,11 @@
 enum {
     EMITTER_REGISTERS = 6, /* a guess, as the true number depends on the width */
     ROOM_FOR_LOADS = 3,    /* slots that width 32 must leave for the scheduler */
+    ROOM_FOR_SAMPLES = 7,  /* the same, where a loop has texels on their way while it works on others */
     TOLERATED_SPILLS = 6,  /* slots; at width 8 every message and branch serves half as many lanes */
 };
 
-enum { THREAD_OVERHEAD = 10, SEND_OVERHEAD = 6, BRANCH_OVERHEAD = 2, MATH_WORK = 2, ARITHMETIC_MARGIN = 3 };
+enum { THREAD_OVERHEAD = 10, SEND_OVERHEAD = 6, BRANCH_OVERHEAD = 2, MATH_WORK = 2, ARITHMETIC_PERCENT = 250 };
 
 struct ir_pressure ra_measure_demand(const struct ir_kernel *kernel)
 {
@@ -54,7 +55,23 @@ static bool is_bound_by_arithmetic(const struct ir_kernel *kernel)
                 work += weight * (ir_properties(inst) & IR_MATH ? MATH_WORK : 1);
         }
     }
-    return work > ARITHMETIC_MARGIN * overhead;
+    return 100 * work > ARITHMETIC_PERCENT * overhead;
+}
+
+static bool samples_in_loop(const struct ir_kernel *kernel)
+{
+    ir_for_each_block(block, ARRAY_LAST(kernel->functions))
+        ir_for_each_inst(inst, block)
+            if (block->loop && inst->op == IR_SEND && inst->def_count > 2 &&
+                (inst->send.origin == IR_IMAGE_SAMPLE || inst->send.origin == IR_IMAGE_FETCH))
+                return true;
+    return false;
+}
+
+/* Doubles run eight lanes at a time whatever the width, so a kernel with many gains nothing to spill for. */
+static int tolerated_spills(struct ir_pressure demand)
+{
+    return demand.of[IR_FILE_WIDE] > TOLERATED_SPILLS ? 0 : TOLERATED_SPILLS;
 }
 
 static unsigned widest_useful(const struct ir_kernel *kernel)
@@ -80,7 +97,8 @@ unsigned ra_choose_width(const struct ir_kernel *kernel)
 
     struct ir_pressure demand = ra_measure_demand(kernel);
     unsigned widest = widest_useful(kernel);
-    if (widest >= 32 && fits(kernel, demand, 32, ROOM_FOR_LOADS) && !is_bound_by_arithmetic(kernel))
+    int room = samples_in_loop(kernel) ? ROOM_FOR_SAMPLES : ROOM_FOR_LOADS;
+    if (widest >= 32 && fits(kernel, demand, 32, room) && !is_bound_by_arithmetic(kernel))
         return 32;
-    return widest >= 16 && fits(kernel, demand, 16, -TOLERATED_SPILLS) ? 16 : 8;
+    return widest >= 16 && fits(kernel, demand, 16, -tolerated_spills(demand)) ? 16 : 8;
 }

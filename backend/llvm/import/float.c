@@ -9,7 +9,8 @@ unsigned float_hints(LLVMValueRef inst)
     LLVMFastMathFlags flags = LLVMGetFastMathFlags(inst);
     LLVMFastMathFlags relaxed = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal | LLVMFastMathNoSignedZeros;
     LLVMFastMathFlags finite = LLVMFastMathNoNaNs | LLVMFastMathNoInfs;
-    return (flags & LLVMFastMathAllowContract ? IR_MAY_CONTRACT : 0) |
+    /* FP_CONTRACT ON, which darktable sets, takes `contract` from relaxed maths, but -cl-mad-enable still holds. */
+    return (flags & (LLVMFastMathAllowContract | LLVMFastMathAllowReassoc) ? IR_MAY_CONTRACT : 0) |
            ((flags & relaxed) == relaxed ? IR_MAY_APPROXIMATE : 0) | ((flags & finite) == finite ? IR_FINITE : 0);
 }
 
