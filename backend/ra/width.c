@@ -10,7 +10,7 @@ enum {
     TOLERATED_SPILLS = 6,  /* slots; at width 8 every message and branch serves half as many lanes */
 };
 
-enum { THREAD_OVERHEAD = 10, SEND_OVERHEAD = 6, BRANCH_OVERHEAD = 2, MATH_WORK = 2, ARITHMETIC_PERCENT = 250 };
+enum { THREAD_OVERHEAD = 10, SEND_OVERHEAD = 6, BRANCH_OVERHEAD = 2, MATH_WORK = 2, ARITHMETIC_PERCENT = 240 };
 
 struct ir_pressure ra_measure_demand(const struct ir_kernel *kernel)
 {
