@@ -85,6 +85,35 @@ void correct_attributes(struct frontend *frontend)
             drop_shared_restrict(function, noalias, readonly);
 }
 
+static bool may_divide_by_zero(LLVMValueRef inst)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+    if (opcode != LLVMUDiv && opcode != LLVMSDiv && opcode != LLVMURem && opcode != LLVMSRem)
+        return false;
+    return !LLVMIsAConstantInt(LLVMGetOperand(inst, 1)) || LLVMIsNull(LLVMGetOperand(inst, 1));
+}
+
+/* To LLVM a division by zero never happens, so it drops later tests of the divisor, or all that follows. In OpenCL C
+ * (6.5.1) only the quotient is unspecified. So 1 stands in for 0. */
+void guard_divisors(struct frontend *frontend)
+{
+    LLVMBuilderRef builder = frontend->builder;
+    unsigned umax = LLVMLookupIntrinsicID("llvm.umax", strlen("llvm.umax"));
+    llvm_for_each_function(function, frontend->module)
+        llvm_for_each_block(block, function)
+            llvm_for_each_inst(inst, block) {
+                if (!may_divide_by_zero(inst))
+                    continue;
+                LLVMTypeRef type = LLVMTypeOf(inst);
+                LLVMValueRef larger = LLVMGetIntrinsicDeclaration(frontend->module, umax, &type, 1);
+                LLVMValueRef operands[] = {LLVMGetOperand(inst, 1), LLVMConstNeg(LLVMConstAllOnes(type))};
+                LLVMPositionBuilderBefore(builder, inst);
+                LLVMSetOperand(inst, 1,
+                               LLVMBuildCall2(builder, LLVMGlobalGetValueType(larger), larger, operands, 2, ""));
+            }
+    LLVMClearInsertionPosition(builder);
+}
+
 static void replace_size_calls(const struct frontend_kernel *kernel, LLVMValueRef size_function)
 {
     for (LLVMUseRef next, use = size_function ? LLVMGetFirstUse(size_function) : NULL; use; use = next) {

@@ -92,6 +92,7 @@ enum inlining_round { INLINE_EARLY, INLINE_LATE };
 bool plan_inlining(struct frontend *frontend, enum inlining_round round);
 
 /* facts.c: tells LLVM what holds on a GPU, and takes back what does not. */
+void guard_divisors(struct frontend *frontend);
 void correct_attributes(struct frontend *frontend);
 void apply_required_sizes(struct frontend *frontend);
 void separate_address_spaces(struct frontend *frontend, LLVMValueRef function);

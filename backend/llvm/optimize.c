@@ -196,6 +196,7 @@ void frontend_optimize(struct frontend *frontend)
 
     find_kernels(frontend);
     internalize(frontend);
+    guard_divisors(frontend);
     run(frontend, PROMOTE_VARIABLES);
     double start = milliseconds();
     link_library(frontend);

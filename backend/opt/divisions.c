@@ -41,13 +41,21 @@ static bool has_quotient_nearby(const struct divider *d, unsigned index, enum ir
     return false;
 }
 
+/* The front end keeps a divisor from being 0 with umax, and the host's reciprocal of 0 is that of 1 too. */
+static const struct ir_inst *find_divisor(const struct divider *d, struct ir_operand y)
+{
+    const struct ir_inst *inst = ir_is_value(y) ? d->definitions[y.value] : NULL;
+    bool is_guard = inst && inst->op == IR_UMAX && ir_same_operand(inst->srcs[1], ir_imm32(1));
+    return is_guard ? find_divisor(d, inst->srcs[0]) : inst;
+}
+
 /* Value numbering then finds the quotients that are equal. */
 static void improve(struct divider *d, unsigned index)
 {
     struct ir_inst *inst = d->divisions.items[index];
     struct ir_builder b = ir_before(inst);
     struct ir_operand x = inst->srcs[0], y = inst->srcs[1], quotient;
-    const struct ir_inst *divisor = ir_is_value(y) ? d->definitions[y.value] : NULL;
+    const struct ir_inst *divisor = find_divisor(d, y);
     enum ir_op division = inst->op == IR_SDIV || inst->op == IR_SREM ? IR_SDIV : IR_UDIV;
     bool wants_remainder = inst->op != division;
     if (division == IR_UDIV && divisor && divisor->op == IR_PARAM &&

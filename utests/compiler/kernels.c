@@ -16,6 +16,24 @@ static const cl_uint *run(const char *source, const char *options, size_t items,
     return got;
 }
 
+/* The quotient is unspecified (OpenCL C 3.0, 6.5.1), but nothing else may change. */
+TEST(c_division_by_zero_harms_only_its_own_result)
+{
+    static const char source[] = SOURCE(kernel void k(global uint * out) {
+        uint i = get_global_id(0), none = 0;
+        int2 divisors = (int2)(3, none), quotients = (int)i / divisors;
+        uint share = 60 / i, rest = 60 % (long)i;
+        out[i] = (i == 0 ? 7 : share + rest) + (divisors != 0 ? quotients : 1).x;
+        out[i + 8] = i ? 0 : 9;
+        out[i + 16] = share + rest + i / none;
+    });
+    const cl_uint *got = run(source, "", 8, 8);
+    for (unsigned i = 0; i < 8; i++) {
+        CHECK_EQ(got[i], (i ? 60 / i + 60 % i : 7) + i / 3);
+        CHECK_EQ(got[i + 8], i ? 0 : 9);
+    }
+}
+
 TEST(c_barriers_in_a_called_function_at_every_group_size)
 {
     static const char source[] = SOURCE(
