@@ -66,8 +66,18 @@ static bool has_no_effects(LLVMValueRef function)
     return memory && LLVMGetEnumAttributeValue(memory) == 0;
 }
 
+/* Kernels pass on variables that only some work-items have set. With `noundef` on a parameter, LLVM would conclude that
+ * the others do not exist, and drop the test that guards the rest. Index 0 is the result. */
+static void allow_undefined(LLVMValueRef value, unsigned parameters,
+                            void (*remove_attribute)(LLVMValueRef, LLVMAttributeIndex, unsigned))
+{
+    for (unsigned i = 0; i <= parameters; i++)
+        remove_attribute(value, i, attribute_kind("noundef"));
+}
+
 static void prepare_call(LLVMValueRef call)
 {
+    allow_undefined(call, LLVMGetNumArgOperands(call), LLVMRemoveCallSiteEnumAttribute);
     LLVMSetInstructionCallConv(call, LLVMIsAIntrinsicInst(call) ? LLVMCCallConv : LLVMSPIRFUNCCallConv);
     if (has_no_effects(LLVMGetCalledValue(call)))
         LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, attribute_kind("convergent"));
@@ -78,6 +88,7 @@ static void prepare_function(LLVMValueRef function)
     if (has_no_effects(function))
         LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("convergent"));
     remove_string_attributes(function);
+    allow_undefined(function, LLVMCountParams(function), LLVMRemoveEnumAttributeAtIndex);
     LLVMSetFunctionCallConv(function, LLVMGetIntrinsicID(function) ? LLVMCCallConv : LLVMSPIRFUNCCallConv);
     if (LLVMIsDeclaration(function))
         return;

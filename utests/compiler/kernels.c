@@ -34,6 +34,22 @@ TEST(c_division_by_zero_harms_only_its_own_result)
     }
 }
 
+TEST(c_built_ins_may_be_given_variables_that_some_work_items_never_set)
+{
+    static const char source[] = SOURCE(kernel void k(global uint * out) {
+        uint i = get_global_id(0);
+        float x;
+        if (i < 3)
+            x = atomic_inc(out + 8);
+        float y = pow(x, 2.2f) + tgamma(x);
+        out[i] = i < 3 ? y >= 0 : 5;
+    });
+    const cl_uint *got = run(source, "", 8, 8);
+    for (unsigned i = 0; i < 8; i++)
+        CHECK_EQ(got[i], i < 3 ? 1 : 5);
+    CHECK_EQ(got[8], 3);
+}
+
 TEST(c_barriers_in_a_called_function_at_every_group_size)
 {
     static const char source[] = SOURCE(
