@@ -58,6 +58,7 @@ __CRULLER_SHORT(short)
 __CRULLER_SHORT(ushort)
 __CRULLER_BLOCKS(uint, _ui)
 __CRULLER_BLOCKS(ushort, _us)
+__CRULLER_BLOCK(ushort, ushort16, _us16)
 #endif
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : disable

@@ -306,6 +306,36 @@ TEST(sub_group_block_reads_and_writes)
     }
 }
 
+TEST(sub_group_blocks_of_sixteen_rows)
+{
+    enum { SIDE = 16 };
+    skip_without("cl_intel_subgroups_short");
+    cl_kernel kernel = build_kernel(
+        SOURCE(__attribute__((intel_reqd_sub_group_size(16)))
+               kernel void k(global ushort * words, write_only image2d_t target, read_only image2d_t source) {
+                   intel_sub_group_block_write_us16(target, 0, intel_sub_group_block_read_us16(words) + (ushort)1);
+                   intel_sub_group_block_write_us16(words, intel_sub_group_block_read_us16(source, 0) + (ushort)2);
+               }),
+        NULL);
+    uint16_t in[SIDE * SIDE], out[SIDE * SIDE], written[SIDE * SIDE];
+    for (size_t i = 0; i < COUNT(in); i++)
+        in[i] = test_random() % 60000;
+    cl_mem words = buffer_argument(kernel, 0, in, sizeof in), images[2];
+    for (unsigned i = 0; i < 2; i++) {
+        images[i] = clCreateImage2D(the_context(), CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_R, CL_UNSIGNED_INT16},
+                                    SIDE, SIDE, 0, in, NULL);
+        SET_ARGUMENT(kernel, 1 + i, images[i]);
+    }
+    launch(kernel, SIDE, SIDE);
+    read_buffer(words, out, sizeof out);
+    OK(clEnqueueReadImage(the_queue(), images[0], CL_TRUE, (size_t[3]){0}, (size_t[]){SIDE, SIDE, 1}, 0, 0, written, 0,
+                          NULL, NULL));
+    for (size_t i = 0; i < COUNT(in); i++) {
+        CHECK_EQ(written[i], in[i] + 1);
+        CHECK_EQ(out[i], in[i] + 2);
+    }
+}
+
 EXPECTED(last_of_group, at(view, GROUP - 1))
 EXPECTED(of_second_row, at(view, 19 + 3))
 

@@ -38,3 +38,29 @@
 BLOCKS(uint, )
 BLOCKS(uint, _ui)
 BLOCKS(ushort, _us)
+
+/* Sixteen rows of shorts are two blocks of eight. */
+ushort16 BUILTIN intel_sub_group_block_read_us16(const global ushort *p)
+{
+    return (ushort16)(intel_sub_group_block_read_us8(p), intel_sub_group_block_read_us8(p + 8 * __gen_width()));
+}
+
+void BUILTIN intel_sub_group_block_write_us16(global ushort *p, ushort16 rows)
+{
+    intel_sub_group_block_write_us8(p, rows.lo);
+    intel_sub_group_block_write_us8(p + 8 * __gen_width(), rows.hi);
+}
+
+#define IMAGE_BLOCK_16(readable, writable)                                                          \
+    ushort16 BUILTIN intel_sub_group_block_read_us16(readable image2d_t image, int2 at)             \
+    {                                                                                               \
+        ushort8 first = intel_sub_group_block_read_us8(image, at);                                  \
+        return (ushort16)(first, intel_sub_group_block_read_us8(image, at + (int2)(0, 8)));         \
+    }                                                                                               \
+    void BUILTIN intel_sub_group_block_write_us16(writable image2d_t image, int2 at, ushort16 rows) \
+    {                                                                                               \
+        intel_sub_group_block_write_us8(image, at, rows.lo);                                        \
+        intel_sub_group_block_write_us8(image, at + (int2)(0, 8), rows.hi);                         \
+    }
+IMAGE_BLOCK_16(read_only, write_only)
+IMAGE_BLOCK_16(read_write, read_write)
