@@ -58,7 +58,7 @@ static bool is_worth_retrying(cl_int status)
             call; \
     while (is_worth_retrying(status))
 
-struct session {
+struct client {
     cl_context context;
     cl_command_queue queue;
     cl_program program;
@@ -67,35 +67,35 @@ struct session {
     _Alignas(64) cl_uint host[WORDS];
 };
 
-static cl_int open_session(struct session *s)
+static cl_int open_client(struct client *c)
 {
     cl_int status = CL_SUCCESS;
     cl_image_format format = {CL_R, CL_UNSIGNED_INT32};
     cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = SIDE, .image_height = SIDE};
     for (cl_uint i = 0; i < WORDS; i++)
-        s->host[i] = i;
-    TRY(s->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status));
-    TRY(s->queue = clCreateCommandQueue(s->context, device, CL_QUEUE_PROFILING_ENABLE, &status));
-    TRY(s->program = clCreateProgramWithSource(s->context, 1, &source, NULL, &status));
-    TRY(status = clBuildProgram(s->program, 0, NULL, NULL, NULL, NULL));
-    TRY(s->kernel = clCreateKernel(s->program, "k", &status));
-    TRY(s->image = clCreateImage(s->context, CL_MEM_COPY_HOST_PTR, &format, &shape, s->host, &status));
-    TRY(s->words = clCreateBuffer(s->context, 0, sizeof s->host, NULL, &status));
-    TRY(s->copy = clCreateBuffer(s->context, CL_MEM_USE_HOST_PTR, sizeof s->host, s->host, &status));
-    TRY(status = clSetKernelArg(s->kernel, 0, sizeof s->words, &s->words));
-    TRY(status = clSetKernelArg(s->kernel, 1, sizeof s->image, &s->image));
+        c->host[i] = i;
+    TRY(c->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status));
+    TRY(c->queue = clCreateCommandQueue(c->context, device, CL_QUEUE_PROFILING_ENABLE, &status));
+    TRY(c->program = clCreateProgramWithSource(c->context, 1, &source, NULL, &status));
+    TRY(status = clBuildProgram(c->program, 0, NULL, NULL, NULL, NULL));
+    TRY(c->kernel = clCreateKernel(c->program, "k", &status));
+    TRY(c->image = clCreateImage(c->context, CL_MEM_COPY_HOST_PTR, &format, &shape, c->host, &status));
+    TRY(c->words = clCreateBuffer(c->context, 0, sizeof c->host, NULL, &status));
+    TRY(c->copy = clCreateBuffer(c->context, CL_MEM_USE_HOST_PTR, sizeof c->host, c->host, &status));
+    TRY(status = clSetKernelArg(c->kernel, 0, sizeof c->words, &c->words));
+    TRY(status = clSetKernelArg(c->kernel, 1, sizeof c->image, &c->image));
     return status;
 }
 
-static void close_session(const struct session *s)
+static void close_client(const struct client *c)
 {
-    clReleaseMemObject(s->words);
-    clReleaseMemObject(s->copy);
-    clReleaseMemObject(s->image);
-    clReleaseKernel(s->kernel);
-    clReleaseProgram(s->program);
-    clReleaseCommandQueue(s->queue);
-    clReleaseContext(s->context);
+    clReleaseMemObject(c->words);
+    clReleaseMemObject(c->copy);
+    clReleaseMemObject(c->image);
+    clReleaseKernel(c->kernel);
+    clReleaseProgram(c->program);
+    clReleaseCommandQueue(c->queue);
+    clReleaseContext(c->context);
 }
 
 static cl_int poll_until_over(cl_event event)
@@ -108,21 +108,21 @@ static cl_int poll_until_over(cl_event event)
 }
 
 /* Each round learns of the end in another way. */
-static cl_int run_round(const struct session *s, cl_uint round)
+static cl_int run_round(const struct client *c, cl_uint round)
 {
     cl_int status = CL_SUCCESS;
     cl_uint got[WORDS];
     cl_event launched = NULL;
     size_t global = WORDS, local = SIDE;
-    TRY(status = clEnqueueFillBuffer(s->queue, s->words, &round, sizeof round, 0, sizeof got, 0, NULL, NULL));
-    TRY(status = clFlush(s->queue));
-    TRY(status = clEnqueueNDRangeKernel(s->queue, s->kernel, 1, NULL, &global, &local, 0, NULL, &launched));
+    TRY(status = clEnqueueFillBuffer(c->queue, c->words, &round, sizeof round, 0, sizeof got, 0, NULL, NULL));
+    TRY(status = clFlush(c->queue));
+    TRY(status = clEnqueueNDRangeKernel(c->queue, c->kernel, 1, NULL, &global, &local, 0, NULL, &launched));
     if (!status && round < 2) {
         status = round ? poll_until_over(launched) : clWaitForEvents(1, &launched);
         require(!status == !poll_until_over(launched), "a wait and the event's status disagree");
     }
-    TRY(status = clEnqueueCopyBuffer(s->queue, s->words, s->copy, 0, 0, sizeof got, 0, NULL, NULL));
-    TRY(status = clEnqueueReadBuffer(s->queue, s->copy, CL_TRUE, 0, sizeof got, got, 0, NULL, NULL));
+    TRY(status = clEnqueueCopyBuffer(c->queue, c->words, c->copy, 0, 0, sizeof got, 0, NULL, NULL));
+    TRY(status = clEnqueueReadBuffer(c->queue, c->copy, CL_TRUE, 0, sizeof got, got, 0, NULL, NULL));
     for (cl_uint i = 0; i < WORDS && !status; i++)
         require(got[i] == round + i, "a wrong result was passed off as right");
     if (launched)
@@ -130,11 +130,11 @@ static cl_int run_round(const struct session *s, cl_uint round)
     return status;
 }
 
-static cl_int run_rounds(const struct session *s)
+static cl_int run_rounds(const struct client *c)
 {
     cl_int status = CL_SUCCESS;
     for (cl_uint round = 0; round < ROUNDS && !status; round++)
-        status = run_round(s, round);
+        status = run_round(c, round);
     return status;
 }
 
@@ -149,20 +149,20 @@ int main(int argc, char **argv)
         status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &device, NULL);
     require(!status, "no device");
 
-    static struct session first, bystander, later;
-    require(!open_session(&first) && !open_session(&bystander), "the objects could not be made");
+    static struct client first, bystander, later;
+    require(!open_client(&first) && !open_client(&bystander), "the objects could not be made");
     if (run_rounds(&first)) {
         require(is_fault("hang") || is_fault("wedged"), "the fault should have been survived");
         cl_uint word;
         require(clEnqueueReadBuffer(first.queue, first.words, CL_TRUE, 0, sizeof word, &word, 0, NULL, NULL) < 0,
                 "a read succeeded after the work before it was lost");
-        require(!open_session(&later), "no new context can be made");
+        require(!open_client(&later), "no new context can be made");
         require(!run_rounds(&bystander) == is_fault("hang"), "another context fared wrongly");
         require(!run_rounds(&later) == is_fault("hang"), "a new context fared wrongly");
-        close_session(&later);
+        close_client(&later);
         puts("failed cleanly");
     }
-    close_session(&first);
-    close_session(&bystander);
+    close_client(&first);
+    close_client(&bystander);
     return EXIT_SUCCESS;
 }
