@@ -20,10 +20,8 @@ static const struct {
     char part[4];
     uint32_t traits;
 } errata[] = {
-    {"bdw", ISA_WA_SPREAD_TERNARY_HALVES},
-    {"chv", ISA_WA_TRUNCATE_MODE_FOR_INTEGERS},
-    {"skl", ISA_WA_RESET_NOTIFICATION},
-    {"bxt", ISA_WA_RESET_NOTIFICATION},
+    {"bdw", ISA_WA_SPREAD_TERNARY_HALVES}, {"chv", ISA_WA_TRUNCATE_MODE_FOR_INTEGERS},
+    {"skl", ISA_WA_RESET_NOTIFICATION},    {"bxt", ISA_WA_RESET_NOTIFICATION},
     {"kbl", ISA_WA_RESET_NOTIFICATION},
 };
 

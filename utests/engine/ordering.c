@@ -224,7 +224,7 @@ TEST(event_completes_when_only_polled)
 /* The dependant is asked first, so what it waits for has had at least as long. */
 TEST(event_never_runs_beside_what_it_waits_for)
 {
-    cl_kernel slow = build_kernel(SOURCE(kernel void k(global uint *p) {
+    cl_kernel slow = build_kernel(SOURCE(kernel void k(global uint * p) {
                                       for (uint i = 0; i < 200000; i++)
                                           *p = *p * 3 + i;
                                   }),
