@@ -69,6 +69,7 @@ static void integers_of_128_bits(global const ulong *in, global ulong *out)
     put_huge(out + 8, a / b), put_huge(out + 10, a % b), put_huge(out + 12, c / d), put_huge(out + 14, c % d);
     put_huge(out + 16, c >> 37), put_huge(out + 18, ~a ^ (huge)(int)in[9]), put_huge(out + 20, (huge)in[0] * in[1]);
     out[22] = (a < b) + 2 * (c <= d) + 4 * (a == (huge)c) + 8 * (d > 0);
+    put_huge(out + 24, a < b ? a : b), put_huge(out + 26, c > d ? c : d), put_huge(out + 28, c < d ? c : d);
 })
 
 TWIN(float_comparisons,

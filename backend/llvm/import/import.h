@@ -148,6 +148,10 @@ void wide_arithmetic(struct importer *im, LLVMValueRef inst, LLVMOpcode opcode, 
                      const struct ir_operand *x, const struct ir_operand *y, struct ir_operand *result);
 struct ir_operand wide_compare(struct importer *im, LLVMIntPredicate predicate, unsigned bits,
                                const struct ir_operand *x, const struct ir_operand *y);
+
+/* The smaller or the larger of two numbers of more than 64 bits. */
+struct ir_operand *wide_bound(struct importer *im, enum ir_op op, unsigned bits, const struct ir_operand *x,
+                              const struct ir_operand *y);
 void wide_resize(struct importer *im, const struct ir_operand *x, unsigned from, unsigned to, bool is_signed,
                  struct ir_operand *result);
 

@@ -287,11 +287,19 @@ static struct ir_operand *import_reduction(struct importer *im, LLVMValueRef cal
     return row_of(im, total);
 }
 
+static struct ir_operand *import_bound(struct importer *im, LLVMValueRef call, unsigned op)
+{
+    LLVMTypeRef type = LLVMTypeOf(call);
+    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) <= 64)
+        return import_binary(im, call, op);
+    return wide_bound(im, op, LLVMGetIntTypeWidth(type), operand_of(im, call, 0), operand_of(im, call, 1));
+}
+
 const struct intrinsic integer_intrinsics[] = {
-    {"llvm.smin", import_binary, IR_SMIN},
-    {"llvm.smax", import_binary, IR_SMAX},
-    {"llvm.umin", import_binary, IR_UMIN},
-    {"llvm.umax", import_binary, IR_UMAX},
+    {"llvm.smin", import_bound, IR_SMIN},
+    {"llvm.smax", import_bound, IR_SMAX},
+    {"llvm.umin", import_bound, IR_UMIN},
+    {"llvm.umax", import_bound, IR_UMAX},
     {"__gen_smul_high", import_binary, IR_SMUL_HIGH},
     {"__gen_umul_high", import_binary, IR_UMUL_HIGH},
     {"llvm.abs", import_unary, IR_IABS},

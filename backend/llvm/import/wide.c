@@ -213,3 +213,13 @@ struct ir_operand wide_compare(struct importer *im, LLVMIntPredicate predicate, 
     }
     return holds;
 }
+
+struct ir_operand *wide_bound(struct importer *im, enum ir_op op, unsigned bits, const struct ir_operand *x,
+                              const struct ir_operand *y)
+{
+    static const uint8_t keeps_first[] = {
+        [IR_SMIN] = LLVMIntSLT, [IR_SMAX] = LLVMIntSGT, [IR_UMIN] = LLVMIntULT, [IR_UMAX] = LLVMIntUGT};
+    struct ir_operand *result = extended_dwords(im, y, bits, false, dword_count(bits));
+    select_row(im, wide_compare(im, keeps_first[op], bits, x, y), x, result, dword_count(bits));
+    return result;
+}
