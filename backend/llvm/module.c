@@ -62,9 +62,19 @@ void mark_speculatable(LLVMValueRef function)
         set_attribute(function, attributes[i], true);
 }
 
+bool has_mark(LLVMValueRef function, const char *mark)
+{
+    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, mark, strlen(mark));
+}
+
+void add_mark(LLVMValueRef function, const char *mark)
+{
+    LLVMAddTargetDependentFunctionAttr(function, mark, "");
+}
+
 bool is_from_source(LLVMValueRef function)
 {
-    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, SOURCE_MARK, strlen(SOURCE_MARK));
+    return has_mark(function, SOURCE_MARK);
 }
 
 LLVMTypeRef by_value_type(LLVMValueRef function, unsigned index)

@@ -87,6 +87,8 @@ static inline LLVMValueRef callee_of(LLVMValueRef inst)
 unsigned attribute_kind(const char *name);
 bool has_attribute(LLVMValueRef function, const char *name);
 void set_attribute(LLVMValueRef function, const char *name, bool is_on);
+bool has_mark(LLVMValueRef function, const char *mark); /* an attribute of our own */
+void add_mark(LLVMValueRef function, const char *mark);
 bool is_from_source(LLVMValueRef function);
 LLVMTypeRef by_value_type(LLVMValueRef function, unsigned index); /* of a parameter, or NULL */
 unsigned count_instructions(LLVMValueRef function);
@@ -97,7 +99,8 @@ void add_module(struct frontend *frontend, LLVMModuleRef module, unsigned modes)
 void link_library(struct frontend *frontend);
 void run_passes(struct frontend *frontend, const char *passes);
 
-/* optimize.c: leaves no switch and no irreducible loop. */
+/* optimize.c: leaves no switch and no irreducible loop. It changes a function only once, since the importer calls it
+ * for new routines while it is reading another function. */
 void lower_control_flow(struct frontend *frontend);
 
 /* c_maths.c */

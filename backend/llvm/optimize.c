@@ -21,6 +21,8 @@
 #define MAKE_REDUCIBLE "function(fix-irreducible)"
 #define SPLIT_EDGES "function(break-crit-edges)"
 
+#define LOWERED_MARK "cruller-lowered"
+
 #define QUOTED(text) #text
 #define TEXT_OF(macro) QUOTED(macro)
 
@@ -158,12 +160,11 @@ static struct selection select_source(struct frontend *frontend, bool with_kerne
 /* Only kernels, and variables that last from launch to launch, are seen from outside. */
 static void internalize(struct frontend *frontend)
 {
-    LLVMAttributeRef mark = LLVMCreateStringAttribute(frontend->context, SOURCE_MARK, strlen(SOURCE_MARK), "", 0);
     llvm_for_each_function(function, frontend->module) {
         if (LLVMIsDeclaration(function))
             continue;
         LLVMSetLinkage(function, is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
-        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, mark);
+        add_mark(function, SOURCE_MARK);
         set_attribute(function, "optnone", false);
     }
     llvm_for_each_global(variable, frontend->module)
@@ -179,46 +180,51 @@ static void declare_native_integers(struct frontend *frontend)
         LLVMSetDataLayout(frontend->module, arena_printf(frontend->arena, "%s-n8:16:32", layout));
 }
 
-static bool may_need_lowering(struct frontend *frontend, const struct selected *selected)
+static bool may_need_lowering(struct frontend *frontend, LLVMValueRef function)
 {
-    llvm_for_each_block(block, selected->function)
+    llvm_for_each_block(block, function)
         if (LLVMIsASwitchInst(LLVMGetBasicBlockTerminator(block)))
             return true;
-    return may_have_loop(frontend, selected);
-}
-
-static unsigned count_blocks(LLVMModuleRef module)
-{
-    unsigned count = 0;
-    llvm_for_each_function(function, module)
-        count += LLVMCountBasicBlocks(function);
-    return count;
+    return may_have_loop(frontend, &(struct selected){function, 0});
 }
 
 /* LLVM's C interface has no analyses, but the pass adds blocks only where a loop has several entries. */
-static bool is_irreducible(struct frontend *frontend)
+static struct selection select_irreducible(struct frontend *frontend, const struct selection *functions)
 {
+    struct selection irreducible = {0};
+    if (!functions->list.count)
+        return irreducible;
     LLVMModuleRef module = frontend->module, trial = LLVMCloneModule(module);
     frontend->module = trial;
     run(frontend, MAKE_REDUCIBLE);
     frontend->module = module;
-    bool has_grown = count_blocks(trial) != count_blocks(module);
+    LLVMValueRef twin = LLVMGetFirstFunction(trial);
+    llvm_for_each_function(function, module) {
+        if (LLVMCountBasicBlocks(twin) != LLVMCountBasicBlocks(function))
+            ARRAY_PUSH(frontend->arena, irreducible.list, (struct selected){function, 0});
+        twin = LLVMGetNextFunction(twin);
+    }
     LLVMDisposeModule(trial);
-    return has_grown;
+    return irreducible;
 }
 
 void lower_control_flow(struct frontend *frontend)
 {
-    llvm_for_each_function(function, frontend->module)
-        if (may_need_lowering(frontend, &(struct selected){function, 0})) {
-            run(frontend, LOWER_SWITCHES);
-            /* LLVM 22's pass gives wrong code unless each edge that it redirects has a block of its own. 19's does not.
-             */
-            if (LLVM_VERSION_MAJOR > 19 && is_irreducible(frontend))
-                run(frontend, SPLIT_EDGES);
-            run(frontend, MAKE_REDUCIBLE);
-            return;
-        }
+    struct selection functions = {0};
+    llvm_for_each_function(function, frontend->module) {
+        if (LLVMIsDeclaration(function) || has_mark(function, LOWERED_MARK))
+            continue;
+        add_mark(function, LOWERED_MARK);
+        if (may_need_lowering(frontend, function))
+            ARRAY_PUSH(frontend->arena, functions.list, (struct selected){function, 0});
+    }
+    run_on(frontend, &functions, LOWER_SWITCHES);
+    /* After LLVM 19, the pass gives wrong code unless each edge that it redirects has a block of its own. */
+    if (LLVM_VERSION_MAJOR > 19) {
+        functions = select_irreducible(frontend, &functions);
+        run_on(frontend, &functions, SPLIT_EDGES);
+    }
+    run_on(frontend, &functions, MAKE_REDUCIBLE);
 }
 
 void frontend_optimize(struct frontend *frontend)
