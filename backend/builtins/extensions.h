@@ -70,6 +70,7 @@ __CRULLER_BLOCK(uchar, uchar16, _uc16)
 
 #ifdef cl_intel_subgroups_long
 __CRULLER_BLOCKS(ulong, _ul)
+__CRULLER_BLOCK(ulong, ulong16, _ul16)
 #endif
 
 #ifdef cl_intel_media_block_io

@@ -170,6 +170,8 @@ TEST(sub_group_blocks_of_sixteen_rows)
     size_t widths[8];
     for (size_t i = list_widths(widths); i-- && device_has("cl_intel_subgroups_char");)
         check_sixteen_rows(UCHAR, widths[i]);
+    if (device_has("cl_intel_subgroups_long"))
+        check_sixteen_rows(ULONG, 8);
 }
 
 static void check_media_block(struct shape shape, unsigned lanes, int x, int y)

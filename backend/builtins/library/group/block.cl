@@ -69,3 +69,4 @@ BLOCK(ulong, ulong8, uint16, 8, _ul8)
     IMAGE_BLOCK_16(T, suffix, read_only, write_only) IMAGE_BLOCK_16(T, suffix, read_write, read_write)
 BLOCK_16(ushort, _us)
 BLOCK_16(uchar, _uc)
+BLOCK_16(ulong, _ul) /* not in the extension, but Clang 22 declares those of images */
