@@ -6,11 +6,63 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/glcorearb.h>
+#include <fcntl.h>
+#include <intel_bufmgr.h>
 #include <sys/param.h>
 
 /* Iris copies an object of up to 1 MiB out of its slab when it is first shared, and does so by drawing. So all objects
  * here are larger, and the tests use a corner of each. */
 enum { BUFFER_SIZE = 2 << 20, CORNER_WIDTH = 37, CORNER_HEIGHT = 41 };
+
+/* Mesa 26.2's Iris copies every object that it allocated itself, whatever the size. Mesa 25.0's does not. */
+static bool copies_its_own_objects(void)
+{
+    cl_uint bits;
+    OK(clGetDeviceInfo(the_device(), CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL));
+    return bits == 64 && strverscmp(strstr((const char *)glGetString(GL_VERSION), "Mesa "), "Mesa 25.1") > 0;
+}
+
+static void skip_if_mesa_would_draw(void)
+{
+    if (copies_its_own_objects())
+        test_skip("this Mesa draws when it shares such an object");
+}
+
+/* GL_EXT_memory_object_fd gives objects memory that Iris never moves. */
+enum { GL_TEXTURE_TILING_EXT = 0x9580, GL_LINEAR_TILING_EXT = 0x9585, GL_HANDLE_TYPE_OPAQUE_FD_EXT = 0x9586 };
+#define GL_FUNCTION(name, ...) ((void (*)(__VA_ARGS__))eglGetProcAddress(#name))
+
+static GLuint imported_memory(void)
+{
+    enum { SIZE = 32 << 20 };
+    drm_intel_bufmgr *manager = drm_intel_bufmgr_gem_init(open("/dev/dri/renderD128", O_RDWR | O_CLOEXEC), 4096);
+    drm_intel_bo *buffer = drm_intel_bo_alloc(manager, "imported", SIZE, 0);
+    int dma_buf;
+    CHECK(buffer && !drm_intel_bo_gem_export_to_prime(buffer, &dma_buf));
+    GLuint memory;
+    GL_FUNCTION(glCreateMemoryObjectsEXT, GLsizei, GLuint *)(1, &memory);
+    GL_FUNCTION(glImportMemoryFdEXT, GLuint, GLuint64, GLenum, GLint)
+    (memory, SIZE, GL_HANDLE_TYPE_OPAQUE_FD_EXT, dma_buf);
+    return memory;
+}
+
+static void allocate_texture(GLenum target, GLsizei levels, GLenum format, const size_t size[3])
+{
+    if (!copies_its_own_objects()) {
+        if (size[2] > 1)
+            glTexStorage3D(target, levels, format, size[0], size[1], size[2]);
+        else if (size[1] > 1)
+            glTexStorage2D(target, levels, format, size[0], size[1]);
+        else
+            glTexStorage1D(target, levels, format, size[0]);
+    } else if (size[2] > 1) {
+        GL_FUNCTION(glTexStorageMem3DEXT, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLsizei, GLuint, GLuint64)
+        (target, levels, format, size[0], size[1], size[2], imported_memory(), 0);
+    } else {
+        GL_FUNCTION(glTexStorageMem2DEXT, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLuint, GLuint64)
+        (target, levels, format, size[0], size[1], imported_memory(), 0);
+    }
+}
 
 static struct shared share_egl(void)
 {
@@ -82,6 +134,7 @@ TEST(egl_buffer_goes_there_and_back)
     struct shared shared = start();
     const size_t size[] = {500, 1, 1};
     GLuint name;
+    skip_if_mesa_would_draw();
     const cl_uint *words = new_storage_buffer(&name);
     cl_mem buffer = clCreateFromGLBuffer(shared.context, CL_MEM_READ_WRITE, name, NULL);
     CHECK(buffer);
@@ -110,16 +163,14 @@ static GLuint new_texture(const struct texture *texture, GLenum target)
     glBindTexture(target, name);
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    if (!texture->levels)
+        skip_if_mesa_would_draw();
     if (!texture->levels && size[2] == 1)
         glTexImage2D(target, 0, GL_R32UI, size[0], size[1], 0, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
     else if (!texture->levels)
         glTexImage3D(target, 0, GL_R32UI, size[0], size[1], size[2], 0, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
-    else if (size[2] > 1)
-        glTexStorage3D(target, texture->levels, GL_R32UI, size[0], size[1], size[2]);
-    else if (size[1] > 1)
-        glTexStorage2D(target, texture->levels, GL_R32UI, size[0], size[1]);
     else
-        glTexStorage1D(target, texture->levels, GL_R32UI, size[0]);
+        allocate_texture(target, texture->levels, GL_R32UI, size);
     return name;
 }
 
@@ -202,6 +253,7 @@ TEST(egl_texture_1d)
 TEST(egl_renderbuffer_is_one_memory)
 {
     struct shared shared = start();
+    skip_if_mesa_would_draw();
     GLuint name;
     glGenRenderbuffers(1, &name);
     glBindRenderbuffer(GL_RENDERBUFFER, name);
@@ -227,7 +279,10 @@ static cl_mem texture_of_format(const struct shared *shared, GLenum format, cl_i
     GLuint name;
     glGenTextures(1, &name);
     glBindTexture(GL_TEXTURE_2D, name);
-    glTexStorage2D(GL_TEXTURE_2D, 1, format, 1100, 1000);
+    /* In imported memory Iris gives some formats a tiling that no modifier names. */
+    if (copies_its_own_objects())
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_TILING_EXT, GL_LINEAR_TILING_EXT);
+    allocate_texture(GL_TEXTURE_2D, 1, format, (size_t[]){1100, 1000, 1});
     return clCreateFromGLTexture(shared->context, CL_MEM_READ_ONLY, GL_TEXTURE_2D, 0, name, status);
 }
 
@@ -260,7 +315,8 @@ TEST(egl_listed_formats_are_what_mesa_stores)
         if (formats[i] == GL_RGBA || formats[i] == GL_BGRA)
             continue;
         cl_mem image = texture_of_format(&shared, formats[i], &status);
-        OK(status);
+        if (status)
+            FAIL("error %d for format %#x: %s", status, formats[i], complaint);
         cl_image_format format;
         size_t bytes;
         OK(clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL));
