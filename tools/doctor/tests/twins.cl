@@ -320,10 +320,16 @@ static uint jumps(struct item it)
     return digest;
 }
 
-/* A loop with two ways in, which if, else and while cannot express. */
+/* A loop with two ways out and one with two ways in, which if, else and while cannot express. */
 static uint gotos(struct item it)
 {
     uint digest = it.a, left = it.b % 8;
+    for (uint trip = it.a % 8; trip < 8; trip++) {
+        it.row[0] = FOLD(trip);
+        if (digest % 16 == 0)
+            return digest + trip;
+        it.row[1] = FOLD(it.a);
+    }
     if (it.b & 8)
         goto second;
 first:
