@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(Cruller VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "OpenCL 3.1 driver for Intel Gen7 to Gen11 GPUs")
+set(CRULLER_MONTH 26.12) # of this version
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
@@ -23,7 +24,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_compile_definitions(_GNU_SOURCE CRULLER_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE CRULLER_VERSION="${PROJECT_VERSION}" CRULLER_MONTH="${CRULLER_MONTH}")
 add_compile_options(-Wall -Wextra
                     "$<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes;-Wstrict-prototypes>"
                     # Tables leave their last fields zero. Clang, unlike GCC, warns of that in designated elements.

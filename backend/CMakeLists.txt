@@ -12,7 +12,7 @@ set(prelude_header ${CMAKE_CURRENT_SOURCE_DIR}/builtins/prelude.h)
 set(extension_header ${CMAKE_CURRENT_SOURCE_DIR}/builtins/extensions.h)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/driver/exports.map)
 
-file(GLOB frontend_sources CONFIGURE_DEPENDS llvm/*.c llvm/*.cpp llvm/import/*.c driver/*.c)
+file(GLOB frontend_sources CONFIGURE_DEPENDS llvm/*.c llvm/*.cpp llvm/import/*.c llvm/spirv/*.c driver/*.c)
 list(REMOVE_ITEM frontend_sources ${pass_sources})
 add_library(cruller-backend SHARED ${frontend_sources})
 target_link_libraries(cruller-backend PRIVATE cruller-passes cruller-builtins LLVM::Clang Threads::Threads)

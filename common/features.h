@@ -17,6 +17,7 @@
     X(KHR_EXTERNAL_MEMORY, "cl_khr_external_memory", 1, 0, 1, always) \
     X(KHR_EXTERNAL_MEMORY_DMA_BUF, "cl_khr_external_memory_dma_buf", 1, 0, 0, always) \
     X(INTEL_DEVICE_ATTRIBUTE_QUERY, "cl_intel_device_attribute_query", 1, 0, 0, always) \
+    X(INTEL_CREATE_BUFFER_WITH_PROPERTIES, "cl_intel_create_buffer_with_properties", 1, 0, 0, always) \
     X(INTEL_MEM_FORCE_HOST_MEMORY, "cl_intel_mem_force_host_memory", 1, 0, 0, always) \
     X(INTEL_UNIFIED_SHARED_MEMORY, "cl_intel_unified_shared_memory", 1, 1, 0, has_fixed_addresses) \
     X(EXT_BUFFER_DEVICE_ADDRESS, "cl_ext_buffer_device_address", 1, 0, 2, has_fixed_addresses) \

@@ -70,7 +70,8 @@ cl_int query_identity(cl_device_id device, cl_device_info name, struct answer ou
     case CL_DEVICE_NAME: return answer_printed(out, print_name, device);
     case CL_DEVICE_VENDOR: return answer_text(out, chosen_brand()->device_vendor);
     case CL_DEVICE_VENDOR_ID: return ANSWER(out, cl_uint, INTEL_VENDOR_ID);
-    case CL_DRIVER_VERSION: return answer_text(out, CRULLER_VERSION);
+    /* Intel's SYCL runtime hides an Intel GPU unless this starts with a year from 20 on (its lib/sycl.conf). */
+    case CL_DRIVER_VERSION: return answer_text(out, CRULLER_MONTH ".0 Cruller " CRULLER_VERSION);
     case CL_DEVICE_PROFILE: return answer_text(out, "FULL_PROFILE");
     case CL_DEVICE_VERSION: return answer_text(out, OPENCL_VERSION_TEXT);
     case CL_DEVICE_NUMERIC_VERSION: return ANSWER(out, cl_version, OPENCL_VERSION_NUMBER);

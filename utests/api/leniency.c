@@ -154,6 +154,26 @@ TEST(api_platform_is_intels_only_if_the_user_says_so)
     CHECK_CONTAINS(text, "Cruller");
 }
 
+/* What Intel's SYCL runtime asks of a driver: a version that its sycl.conf allows, and this call. */
+TEST(api_suits_intels_sycl_runtime)
+{
+    char version[64], *end;
+    OK(clGetDeviceInfo(the_device(), CL_DRIVER_VERSION, sizeof version, version, NULL));
+    CHECK(strtol(version, &end, 10) >= 20 && end == version + 2 && *end == '.');
+    CHECK(strtol(end + 1, &end, 10) > 0 && *end == '.');
+
+    cl_int status, words[] = {5, 6, 7}, read[3];
+    CHECK(device_has("cl_intel_create_buffer_with_properties"));
+    cl_mem buffer = EXTENSION(clCreateBufferWithPropertiesINTEL)(the_context(), (cl_mem_properties[]){0},
+                                                                 CL_MEM_COPY_HOST_PTR, sizeof words, words, &status);
+    OK(status);
+    read_buffer(buffer, read, sizeof read);
+    CHECK(!memcmp(read, words, sizeof read));
+    CHECK(!EXTENSION(clCreateBufferWithPropertiesINTEL)(the_context(), (cl_mem_properties[]){1, 1, 0}, 0, 4, NULL,
+                                                        &status));
+    CHECK_EQ(status, CL_INVALID_VALUE);
+}
+
 TEST(api_harmless_slips_are_forgiven)
 {
     cl_int status, words[64] = {5, 6, 7};

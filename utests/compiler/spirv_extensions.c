@@ -318,6 +318,88 @@ TEST(spirv_1_4_copies)
           (cl_uint[]){6, 4, 7, 18, 12, 5, 9, 8});
 }
 
+/* What DPC++ and the translator from LLVM emit, and Intel's driver takes. */
+
+TEST(spirv_hints_are_dropped)
+{
+    check("cl_khr_il_program",
+          (struct additions){
+              "OpCapability MemoryAccessAliasingINTEL OpCapability !6441 OpCapability FPFastMathModeINTEL",
+              "SPV_INTEL_memory_access_aliasing",
+              "%domain = OpAliasDomainDeclINTEL %scope = OpAliasScopeDeclINTEL %domain\n"
+              "%list = OpAliasScopeListDeclINTEL %scope OpDecorate %from !6442 !0 !1",
+              .body = "%y = OpLoad %uint %from Aligned|AliasScopeINTELMask|NoAliasINTELMask 4 %list %list\n"
+                      "OpStore %own %y NoAliasINTELMask %list %z = OpLoad %uint %own %result = OpIAdd %uint %x %z"},
+          (cl_uint[]){6, 2, 8, 30, 18, 4, 12, 10});
+}
+
+TEST(spirv_debugging_information_is_dropped)
+{
+    check(
+        "cl_khr_il_program",
+        (struct additions){"OpExtension \"SPV_KHR_non_semantic_info\" %debug = OpExtInstImport \"NonSemantic.Any\"",
+                           .declarations = "%early = OpExtInst %void %debug 10 %late %late = OpExtInst %void %debug 1",
+                           .body = "%note = OpExtInst %void %debug 29 %x %result = OpIAdd %uint %x %one"},
+        (cl_uint[]){4, 2, 5, 16, 10, 3, 7, 6});
+}
+
+TEST(spirv_orderings_need_not_be_constants)
+{
+    check("cl_khr_il_program",
+          (struct additions){.body =
+                                 "%scope = OpIAdd %uint %one %one %order = OpIMul %uint %eight %two\n"
+                                 "OpStore %own %x OpControlBarrier %two %scope %order OpMemoryBarrier %scope %order\n"
+                                 "%old = OpAtomicIAdd %uint %own %scope %order %three\n"
+                                 "%result = OpAtomicLoad %uint %own %scope %order"},
+          (cl_uint[]){6, 4, 7, 18, 12, 5, 9, 8});
+}
+
+TEST(spirv_blocks_and_variables_may_come_in_any_order)
+{
+    check("cl_khr_il_program",
+          (struct additions){.declarations = "%private = OpTypePointer Function %uint",
+                             .body = "%wide = OpUConvert %ulong %x %kept = OpVariable %private Function\n"
+                                     "OpStore %kept %x OpBranch %choose\n"
+                                     "%four = OpLabel OpStore %kept %twice OpBranch %end\n"
+                                     "%other = OpLabel OpSwitch %x %end 9 %four 1 %end\n"
+                                     "%choose = OpLabel %twice = OpIAdd %uint %x %x OpSwitch %wide %other 4 %four\n"
+                                     "%end = OpLabel %result = OpLoad %uint %kept"},
+          (cl_uint[]){3, 1, 8, 15, 18, 2, 6, 5});
+}
+
+/* The entry point does not list the variable. */
+static struct additions with_local_sizes(const char *body)
+{
+    return (struct additions){
+        .decorations = "OpDecorate %sizes BuiltIn WorkgroupSize",
+        .declarations = format("%%size3 = OpTypeVector %%%s 3 %%to_sizes = OpTypePointer Input %%size3\n"
+                               "%%sizes = OpVariable %%to_sizes Input %%byte = OpTypeInt 8 0\n"
+                               "%%to_byte = OpTypePointer Input %%byte %%to_long = OpTypePointer Input %%ulong",
+                               address_bits() == 64 ? "ulong" : "uint"),
+        .capabilities = "OpCapability Int8",
+        .body = body,
+        .is_1_4 = true};
+}
+
+TEST(spirv_builtins_are_read_through_pointers)
+{
+    const char *wide = "%first = OpInBoundsPtrAccessChain %to_long %sizes %zero %zero %a = OpLoad %ulong %first\n"
+                       "%bytes = OpBitcast %to_byte %sizes %on = OpInBoundsPtrAccessChain %to_byte %bytes %eight\n"
+                       "%second = OpBitcast %to_long %on %b = OpLoad %ulong %second\n"
+                       "%c = OpISub %ulong %a %b %d = OpUConvert %uint %c %result = OpIAdd %uint %x %d";
+    const char *narrow = "%first = OpBitcast %input %sizes %a = OpLoad %uint %first\n"
+                         "%third = OpInBoundsPtrAccessChain %input %first %two %b = OpLoad %uint %third\n"
+                         "%d = OpISub %uint %a %b %result = OpIAdd %uint %x %d";
+    check("cl_khr_il_program", with_local_sizes(address_bits() == 64 ? wide : narrow),
+          (cl_uint[]){10, 8, 11, 22, 16, 9, 13, 12});
+
+    cl_program program =
+        program_with(with_local_sizes("%all = OpBitcast %input %sizes %any = OpPtrAccessChain %input %all %lane\n"
+                                      "%result = OpLoad %uint %any"));
+    CHECK_EQ(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    CHECK_CONTAINS(build_log(program), "built-in variable");
+}
+
 TEST(spirv_queries_follow_the_extensions)
 {
     enum { INSTRUCTION_SETS = 0x12b9, EXTENSIONS, CAPABILITIES, KERNEL = 6, FLOAT16 = 9, FLOAT64 = 10 };

@@ -19,6 +19,7 @@ struct extension {
 /* clang-format off */
 #define API_EXTENSIONS(X) \
     X(beignet) \
+    X(buffer_properties) \
     X(planar_yuv) \
     X(format_query) \
     X(gl_sharing) \

@@ -4,7 +4,7 @@
  *     %t = OpReadClockKHR %ulong %scope    ->    %t = OpFunctionCall %ulong %clock_read_sub_group
  *
  * Scopes are dropped: only the sub-group's clock is advertised, and one kind of fence serves every scope. */
-#include "llvm/spirv.h"
+#include "llvm/spirv/spirv.h"
 
 enum { CAPABILITY_LINKAGE = 5, CAPABILITY_SHADER_CLOCK = 5055, CAPABILITY_SPLIT_BARRIER = 6141 };
 enum { DECORATION_LINKAGE = 41, LINKAGE_IMPORT = 1, NAME_WORDS = 8, BARRIER_SEMANTICS = 3 };

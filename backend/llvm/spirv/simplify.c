@@ -4,16 +4,16 @@
  *                                             %b = OpConvertPtrToU %ulong %q
  *                                             %same = OpIEqual %bool %a %b
  */
-#include "llvm/spirv.h"
+#include "llvm/spirv/spirv.h"
 
 #include <sys/param.h>
 
-enum { ACCESS_VOLATILE = 1, ACCESS_ALIGNED = 2, STORAGE_FUNCTION = 7, CAPABILITY_ATOMIC_FLOAT16_ADD = 6095 };
+enum { ACCESS_VOLATILE = 1, ACCESS_ALIGNED = 2, CAPABILITY_ATOMIC_FLOAT16_ADD = 6095 };
 
 struct rewriter {
     struct spirv_writer writer;
-    struct map types, values; /* their instructions, by id */
-    uint32_t ulong_type, one; /* declared before the first function */
+    struct map types, values;                              /* their instructions, by id */
+    uint32_t ulong_type, one, device_scope, full_ordering; /* declared before the first function */
 };
 
 #define PUT(r, opcode, ...) \
@@ -217,6 +217,49 @@ static void copy_memory(struct rewriter *r, const uint32_t *inst)
     put_access(r, OP_STORE, (uint32_t[]){inst[1], value}, 2, access);
 }
 
+/* The word of a memory scope, which the memory semantics follow; 0 if the instruction has none. */
+static uint32_t memory_scope_of(uint32_t opcode)
+{
+    if (opcode == OP_MEMORY_BARRIER)
+        return 1;
+    if (opcode == OP_CONTROL_BARRIER || opcode == OP_ATOMIC_STORE)
+        return 2;
+    bool is_atomic = (opcode >= OP_ATOMIC_LOAD && opcode <= OP_ATOMIC_XOR) || opcode == OP_ATOMIC_F_MIN ||
+                     opcode == OP_ATOMIC_F_MAX || opcode == OP_ATOMIC_F_ADD;
+    return is_atomic ? 4 : 0;
+}
+
+static bool is_constant(const uint32_t *value)
+{
+    return spirv_opcode(value) == OP_CONSTANT || spirv_opcode(value) == OP_CONSTANT_NULL;
+}
+
+/* It asserts that some scopes and semantics are constants, which unoptimised C++ passes as arguments. The strongest
+ * serve for any. */
+static void fix_ordering(const struct rewriter *r, uint32_t *inst)
+{
+    uint32_t opcode = spirv_opcode(inst), scope = memory_scope_of(opcode);
+    bool compares = opcode == OP_ATOMIC_COMPARE_EXCHANGE || opcode == OP_ATOMIC_COMPARE_EXCHANGE_WEAK;
+    for (uint32_t at = scope; scope && at <= scope + 1 + compares; at++)
+        if (!is_constant(value_named(r, inst[at])))
+            inst[at] = at == scope ? r->device_scope : r->full_ordering;
+}
+
+static void declare_constants(struct rewriter *r)
+{
+    enum { SCOPE_DEVICE = 1, SEQUENTIAL = 0x10, LOCAL_MEMORY = 0x100, GLOBAL_MEMORY = 0x200 };
+    uint32_t uint_type = spirv_new_id(&r->writer);
+    r->ulong_type = spirv_new_id(&r->writer);
+    r->one = spirv_new_id(&r->writer);
+    r->device_scope = spirv_new_id(&r->writer);
+    r->full_ordering = spirv_new_id(&r->writer);
+    PUT(r, OP_TYPE_INT, uint_type, 32, 0);
+    PUT(r, OP_TYPE_INT, r->ulong_type, 64, 0);
+    PUT(r, OP_CONSTANT, r->ulong_type, r->one, 1, 0);
+    PUT(r, OP_CONSTANT, uint_type, r->device_scope, SCOPE_DEVICE);
+    PUT(r, OP_CONSTANT, uint_type, r->full_ordering, SEQUENTIAL | LOCAL_MEMORY | GLOBAL_MEMORY);
+}
+
 /* False if the instruction stays as it is. */
 static bool rewrite(struct rewriter *r, const uint32_t *inst)
 {
@@ -245,12 +288,9 @@ struct bytes spirv_simplify(struct arena *arena, struct bytes module)
 {
     struct rewriter r = {.writer = spirv_begin(arena, module)};
     spirv_for_each(inst, module) {
-        if (spirv_opcode(inst) == OP_FUNCTION && !r.ulong_type) {
-            r.ulong_type = spirv_new_id(&r.writer);
-            r.one = spirv_new_id(&r.writer);
-            PUT(&r, OP_TYPE_INT, r.ulong_type, 64, 0);
-            PUT(&r, OP_CONSTANT, r.ulong_type, r.one, 1, 0);
-        }
+        if (spirv_opcode(inst) == OP_FUNCTION && !r.ulong_type)
+            declare_constants(&r);
+        fix_ordering(&r, inst);
         remember(&r, inst);
         if (!rewrite(&r, inst))
             spirv_put(&r.writer, inst);

@@ -1,6 +1,6 @@
 /* Reads SPIR-V. Khronos's validator checks a module and its translator turns it into LLVM's IR. The translator may be
  * built on another LLVM and trusts its input, so both run as programs of their own. */
-#include "llvm/spirv.h"
+#include "llvm/spirv/spirv.h"
 
 #include "common/features.h"
 #include "common/library.h"
@@ -106,6 +106,15 @@ static struct bytes native_copy(struct arena *arena, const struct backend_input 
     return (struct bytes){words, input->size};
 }
 
+static bool has_whole_instructions(struct bytes module)
+{
+    const uint32_t *words = module.data;
+    size_t at = HEADER_WORDS;
+    while (at < module.size / sizeof *words && spirv_length(words + at))
+        at += spirv_length(words + at);
+    return at * sizeof *words == module.size;
+}
+
 void frontend_add_spirv(struct frontend *frontend, const struct backend_request *request,
                         const struct backend_input *input, const struct frontend_options *options)
 {
@@ -122,9 +131,16 @@ void frontend_add_spirv(struct frontend *frontend, const struct backend_request 
         arena_fail(frontend->arena, "the size of the module is past the limit of %d MiB",
                    BACKEND_MAX_SOURCE_SIZE >> 20);
     struct bytes module = native_copy(frontend->arena, input);
+    if (has_whole_instructions(module)) {
+        module = spirv_drop_hints(frontend->arena, module);
+        module = spirv_order_functions(frontend->arena, module);
+        module = spirv_complete_interfaces(frontend->arena, module);
+    }
     filter(frontend, validate, module, "the SPIR-V module is not valid");
     specialize(frontend->arena, request, module);
-    module = spirv_simplify(frontend->arena, spirv_lower_to_calls(frontend->arena, module));
+    module = spirv_lower_to_calls(frontend->arena, module);
+    module = spirv_load_whole_builtins(frontend->arena, module);
+    module = spirv_simplify(frontend->arena, module);
     struct bytes bitcode = filter(frontend, translate, module, "the SPIR-V module cannot be translated");
     add_module(frontend, read_bitcode(frontend, bitcode.data, bitcode.size), options->modes);
 }
