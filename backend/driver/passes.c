@@ -50,6 +50,7 @@ static const struct pass {
     ON_FUNCTIONS(opt_derive_params, IR_STAGE_LEGAL),
     ON_FUNCTIONS(opt_divisions, IR_STAGE_LEGAL),
     ON_FUNCTIONS(opt_skip_rare_work, IR_STAGE_NONE),
+    ON_FUNCTIONS(lower_indices, IR_STAGE_NONE),
     ON_FUNCTIONS(ir_analyze_uniformity, IR_STAGE_NONE),
     ON_KERNEL(lower_thread_inputs, IR_STAGE_LEGAL),
     ON_FUNCTIONS(lower_wide_arithmetic, IR_STAGE_LEGAL),
@@ -90,6 +91,8 @@ static void complete_kernel(struct ir_kernel *kernel, const struct ir_inst *inst
         surfaces = (inst->op == IR_SEND ? inst->send.image : inst->image).surface + 1;
     while (kernel->surfaces.count < surfaces)
         ir_use_surface(kernel, kernel->surfaces.count, BINARY_SURFACE_BUFFER, BINARY_ACCESS_READ | BINARY_ACCESS_WRITE);
+    if (ir_op_has(inst->op, IR_INDEXES))
+        kernel->indexed_elements = IR_MAX_INDEXED_REGISTERS / 2;
     if (inst->op == IR_FRAME && inst->frame.offset + inst->frame.size > kernel->frame_size)
         kernel->frame_size = inst->frame.offset + inst->frame.size;
 }

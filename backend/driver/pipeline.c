@@ -132,6 +132,7 @@ static void optimize(struct pipeline *p)
 
 static void select_instructions(struct pipeline *p)
 {
+    OPTIMIZE(lower_indices);
     RUN(opt_remove_dead_code);
     RUN_ON_KERNEL(ir_find_loop_inputs);
     RUN(ir_analyze_uniformity);

@@ -111,6 +111,7 @@ static void add_special_code(struct variants *variants, const struct ir_kernel *
 {
     struct ir_kernel *special = clone_quietly(imported), *twin = NULL;
     special->guard.conditions = conditions;
+    special->record.width = width;
     pipeline_select(special, dump);
     if (!width) {
         width = ra_choose_width(special);
@@ -157,26 +158,39 @@ static bool fits_every_subslice(const struct ir_kernel *kernel, unsigned width)
     return items <= (uint64_t)width * device_fewest_group_threads(kernel->part);
 }
 
+/* Arrays that filled the registers at width 8 have to find another home. */
+static void add_code_for_large_groups(struct variants *variants, const struct ir_kernel *selected,
+                                      struct ir_kernel *imported, FILE *dump)
+{
+    if (selected->indexed_elements) {
+        imported->record.width = 2 * NARROWEST_WIDTH;
+        pipeline_select(imported, dump);
+        selected = imported;
+    }
+    add_twin(variants, selected, 2 * NARROWEST_WIDTH, (struct binary_guard){.conditions = BINARY_IF_GROUP_IS_TOO_LARGE},
+             dump);
+}
+
 struct variants variants_compile(struct ir_kernel *kernel, FILE *dump)
 {
     struct variants variants = {.general = kernel};
     bool sees_lanes = can_see_width(kernel);
-    bool is_width_free =
-        !kernel->record.width && !(kernel->debug & (DEBUG_SIMD8 | DEBUG_SIMD16 | DEBUG_SIMD32)) && !sees_lanes;
-    struct ir_kernel *imported =
-        kernel->optimize && count_instructions(kernel) <= MOST_IMPORTED_INSTRUCTIONS ? clone_quietly(kernel) : NULL;
+    bool is_width_free = !ir_fixed_width(kernel) && !sees_lanes;
+    bool may_specialize = kernel->optimize && count_instructions(kernel) <= MOST_IMPORTED_INSTRUCTIONS;
+    struct ir_kernel *imported = may_specialize || kernel->frame_size ? clone_quietly(kernel) : NULL;
 
     pipeline_optimize(kernel, dump);
-    uint32_t conditions = imported ? prospects_estimate(kernel, !sees_lanes) : 0;
+    uint32_t conditions = may_specialize ? prospects_estimate(kernel, !sees_lanes) : 0;
     if (imported)
         imported->record.flags |= kernel->record.flags & BINARY_KERNEL_LANES_ALONG_Y;
     pipeline_select(kernel, dump);
     unsigned width = ra_choose_width(kernel);
-    bool is_seldom_run = imported && add_specialities(&variants, imported, conditions, is_width_free ? 0 : width, dump);
+    bool is_seldom_run =
+        may_specialize && add_specialities(&variants, imported, conditions, is_width_free ? 0 : width, dump);
     if (is_width_free && !is_seldom_run)
         add_narrow_twin(&variants, kernel, width, dump);
     if (width == NARROWEST_WIDTH && !kernel->record.width && !fits_every_subslice(kernel, width))
-        add_twin(&variants, kernel, 2 * width, (struct binary_guard){.conditions = BINARY_IF_GROUP_IS_TOO_LARGE}, dump);
+        add_code_for_large_groups(&variants, kernel, imported, dump);
     pipeline_finish(kernel, width, dump);
     return variants;
 }

@@ -425,14 +425,15 @@ static void emit_ternary(struct emitter *e, const struct ir_inst *inst)
 static void emit_unflagged_compare(struct emitter *e, const struct ir_inst *inst, struct isa_inst compare)
 {
     unsigned spare = __builtin_ctz(~inst->mark), count = e->width == 32 ? 2 : 4;
-    struct isa_operand flag = isa_flag(0, ISA_UD), saved = isa_arf(ISA_ADDRESS, ISA_UD);
-    if (spare < count)
+    if (spare < count) {
         compare.flag = emit_flag(e, spare);
-    else
-        emit_unmasked(e, 1, unary(ISA_MOV, saved, flag));
+        emit(e, compare);
+        return;
+    }
+    struct isa_operand flag = isa_flag(0, ISA_UD), saved = emit_take_addresses(e, ISA_UD);
+    emit_unmasked(e, 1, unary(ISA_MOV, saved, flag));
     emit(e, compare);
-    if (spare >= count)
-        emit_unmasked(e, 1, unary(ISA_MOV, flag, saved));
+    emit_unmasked(e, 1, unary(ISA_MOV, flag, saved));
 }
 
 /* A comparison works at the size of its wider source (Ivy Bridge manual, volume 4 part 3, section 3.3.8), and neither

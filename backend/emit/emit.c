@@ -23,7 +23,7 @@ struct survey {
     unsigned temporaries;
     struct emit_function *functions;
     uint32_t float_modes;
-    bool has_barrier, has_local_memory, has_gathered_blocks, has_branches;
+    bool has_barrier, has_local_memory, needs_dword_offsets, has_branches;
 };
 
 static uint32_t denormal_mode(const struct ir_kernel *kernel, enum ir_size size)
@@ -61,8 +61,10 @@ static void survey_inst(struct survey *survey, const struct ir_kernel *kernel, c
     } else if (inst->op == IR_SEND) {
         need_temporaries(survey, emit_staging_registers(kernel, inst));
         survey->has_barrier |= inst->send.form == MESSAGE_BARRIER;
-        survey->has_gathered_blocks |= message_is_gathered_block(&inst->send);
+        survey->needs_dword_offsets |= message_is_gathered_block(&inst->send);
         survey->has_local_memory |= ir_memory_of(inst) && ir_memory_of(inst)->space == IR_LOCAL;
+    } else if (ir_op_has(inst->op, IR_INDEXES)) {
+        survey->needs_dword_offsets |= !ir_is_uniform(inst->srcs[0]);
     } else if (inst->op == IR_CALL) {
         uint32_t *height = &survey->functions[inst->block->function->index].height;
         uint32_t needed = survey->functions[inst->callee->index].height + 1;
@@ -98,15 +100,16 @@ static struct reserved reserve_registers(const struct ir_kernel *kernel, const s
     struct reserved reserved = {.returns = ISA_REGISTER_COUNT - (depth + REGISTER_DWORDS - 1) / REGISTER_DWORDS};
     reserved.next_blocks = reserved.returns - next_block_registers * (kernel->record.width > BANK_LANES ? 2 : 1);
     reserved.barrier = reserved.next_blocks - survey->has_barrier;
-    reserved.dword_offsets = reserved.barrier - survey->has_gathered_blocks;
+    reserved.dword_offsets = reserved.barrier - survey->needs_dword_offsets;
     reserved.temporaries = reserved.dword_offsets - survey->temporaries;
+    reserved.elements = reserved.temporaries - emit_indexed_registers(kernel);
     return reserved;
 }
 
 unsigned emit_reserved_registers(const struct ir_kernel *kernel)
 {
     struct survey survey = survey_kernel(kernel);
-    return ISA_REGISTER_COUNT - reserve_registers(kernel, &survey).temporaries;
+    return ISA_REGISTER_COUNT - reserve_registers(kernel, &survey).elements;
 }
 
 static bool overwrites_broadcast(const struct ir_inst *inst, struct ir_operand src)
@@ -150,6 +153,8 @@ void emit_inst(struct emitter *e, const struct ir_inst *inst)
     case IR_BALLOT: emit_ballot(e, inst); return;
     case IR_REDUCE: emit_reduction(e, inst); return;
     case IR_SCAN: emit_scan(e, inst); return;
+    case IR_READ_ELEMENT:
+    case IR_WRITE_ELEMENT: emit_element_access(e, inst); return;
     case IR_CLOCK: emit_clock(e, inst); return;
     default: break;
     }
@@ -185,7 +190,7 @@ static void emit_prologue(struct emitter *e, const struct survey *survey)
                         isa_grf(LOCAL_OFFSET_BYTE, ISA_UW, 0));
     if (survey->float_modes)
         emit_float_mode(e, survey->float_modes, true);
-    if (survey->has_gathered_blocks)
+    if (survey->needs_dword_offsets)
         emit_unmasked(e, BANK_LANES,
                       binary(ISA_SHL, whole_register(e->reserved.dword_offsets, ISA_UW), emit_count_up(e, BANK_LANES),
                              isa_immediate(ISA_UW, 2)));
@@ -212,7 +217,7 @@ static struct machine_code emit_code(struct ir_kernel *kernel, const struct surv
                         .overflow_start = overflow_start,
                         .code = {.arena = arena_temporary(kernel->arena), .part = kernel->part},
                         .is_far = is_far};
-    if (ISA_REGISTER_COUNT - e.reserved.temporaries > kernel->partition.emitter_registers)
+    if (ISA_REGISTER_COUNT - e.reserved.elements > kernel->partition.emitter_registers)
         ir_fail(kernel, "internal error: the emitter was left too few registers");
     for (unsigned i = 0; i < kernel->functions.count; i++) {
         e.functions[i].entry = emit_new_label(&e);

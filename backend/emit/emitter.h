@@ -13,6 +13,7 @@ enum {
     BANK_LANES = 16, /* a thread of 32 lanes keeps its values in two banks */
     REGISTER_DWORDS = ISA_REGISTER_SIZE / 4,
     MIN_TEMPORARIES = 4,
+    KEPT_ADDRESSES = 4,
     LARGEST_SPILL_MESSAGE = 4 * BANK_LANES, /* bytes */
 };
 
@@ -31,6 +32,7 @@ struct emitter {
 
     /* The reserved registers, in this order. */
     struct reserved {
+        uint8_t elements;      /* the arrays in registers */
         uint8_t temporaries;   /* hold nothing between IR instructions */
         uint8_t dword_offsets; /* the words 0, 4, 8... */
         uint8_t barrier;       /* the gateway's payload */
@@ -43,6 +45,10 @@ struct emitter {
         emit_label return_base; /* what the way back counts from */
         uint32_t height;        /* of the calls beneath it */
     } * functions;
+
+    /* For the first subregisters of a0, which are taken in turns: the access to an array whose address each holds. */
+    const struct ir_inst *addressed[KEPT_ADDRESSES];
+    unsigned next_address;
 
     uint32_t overflow_start; /* in a thread's private memory: where spills go once scratch is full */
     bool is_far;             /* the code is longer than Gen7's if and while reach */
@@ -109,7 +115,13 @@ void emit_ballot(struct emitter *e, const struct ir_inst *inst);
 void emit_reduction(struct emitter *e, const struct ir_inst *inst);
 void emit_scan(struct emitter *e, const struct ir_inst *inst);
 void emit_clock(struct emitter *e, const struct ir_inst *inst);
-void emit_inst(struct emitter *e, const struct ir_inst *inst); /* emit.c: any but a call or a block's last */
+void emit_element_access(struct emitter *e, const struct ir_inst *inst); /* indexing.c */
+void emit_inst(struct emitter *e, const struct ir_inst *inst);           /* emit.c: any but a call or a block's last */
+
+unsigned emit_indexed_registers(const struct ir_kernel *kernel);
+
+/* a0, for any use but an array's. */
+struct isa_operand emit_take_addresses(struct emitter *e, enum isa_type type);
 
 /* The temporaries that a shuffle by a computed lane needs. */
 unsigned emit_shuffle_registers(unsigned width);

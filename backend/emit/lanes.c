@@ -63,7 +63,7 @@ unsigned emit_shuffle_registers(unsigned width)
  * once and never read it. */
 static void emit_addresses(struct emitter *e, unsigned lanes, struct isa_operand table, struct ir_operand lane)
 {
-    struct isa_operand address = isa_arf(ISA_ADDRESS, ISA_UW), index = emit_operand(e, lane, ISA_UD);
+    struct isa_operand address = emit_take_addresses(e, ISA_UW), index = emit_operand(e, lane, ISA_UD);
     struct isa_operand offsets = emit_temporary(e, emit_shuffle_registers(e->width) - 1, ISA_UW, 2);
     address.stride = 1;
     if (isa_size(index) == 4)

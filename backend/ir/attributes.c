@@ -1,6 +1,6 @@
 #include "ir/attributes.h"
 
-enum group { COMMON, SEND, INDEX, REDUCTION, PARAM, FRAME, MEMORY, IMAGE };
+enum group { COMMON, SEND, INDEX, REDUCTION, PARAM, FRAME, ELEMENT, MEMORY, IMAGE };
 
 #define WORDS(...) (const char *const[]){__VA_ARGS__}, sizeof(const char *[]){__VA_ARGS__} / sizeof(char *)
 #define FIELD(group, type, field, form, ...)                                                                          \
@@ -45,6 +45,9 @@ const struct ir_attribute ir_attributes[] = {
     FIELD(FRAME, ir_inst, frame.offset, NUMBER, "offset"),
     FIELD(FRAME, ir_inst, frame.size, NUMBER, "size"),
 
+    FIELD(ELEMENT, ir_inst, element.offset, NUMBER, "offset"),
+    FIELD(ELEMENT, ir_inst, element.scale, NUMBER, "scale"),
+
     FIELD(MEMORY, ir_memory, space, CHOICE, NULL, "local", "private", "surface"),
     FIELD(MEMORY, ir_memory, atomic, CHOICE, NULL, "sub", "and", "or", "xor", "smin", "smax", "umin", "umax",
           "exchange", "compare_exchange", "fmin", "fmax"),
@@ -85,6 +88,8 @@ static enum group group_of(enum ir_op op)
     case IR_SCAN: return REDUCTION;
     case IR_PARAM: return PARAM;
     case IR_FRAME: return FRAME;
+    case IR_READ_ELEMENT:
+    case IR_WRITE_ELEMENT: return ELEMENT;
     default: return INDEX;
     }
 }
@@ -96,7 +101,7 @@ int ir_attribute_offset(const struct ir_inst *inst, const struct ir_attribute *a
         return attribute->offset;
     if (attribute->group != group_of(is_send ? inst->send.origin : inst->op))
         return -1;
-    if (attribute->group == REDUCTION || attribute->group == PARAM || attribute->group == FRAME)
+    if (attribute->group >= REDUCTION && attribute->group <= ELEMENT)
         return attribute->offset;
     return attribute->offset + (is_send ? offsetof(struct ir_inst, send.index) : offsetof(struct ir_inst, index));
 }

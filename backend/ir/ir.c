@@ -45,6 +45,13 @@ bool ir_has_effect(const struct ir_inst *inst)
            (memory && memory->is_volatile);
 }
 
+bool ir_is_invariant_read(const struct ir_inst *inst)
+{
+    if (inst->op == IR_LOAD)
+        return inst->memory.is_invariant && !inst->memory.is_volatile;
+    return inst->op == IR_IMAGE_SAMPLE || inst->op == IR_IMAGE_FETCH;
+}
+
 bool ir_takes_immediate(const struct ir_inst *inst, unsigned position)
 {
     if (inst->op == IR_BRANCH || inst->op == IR_BALLOT)
@@ -55,6 +62,15 @@ bool ir_takes_immediate(const struct ir_inst *inst, unsigned position)
         return true;
     return position == 1 && (inst->src_count == 2 || inst->op == IR_SELECT) &&
            !ir_op_has(inst->op, IR_MATH | IR_DIVIDES) && inst->srcs[1].size != IR_64;
+}
+
+unsigned ir_fixed_width(const struct ir_kernel *kernel)
+{
+    if (kernel->record.width)
+        return kernel->record.width;
+    if (kernel->debug & (DEBUG_SIMD8 | DEBUG_SIMD16))
+        return kernel->debug & DEBUG_SIMD8 ? 8 : 16;
+    return kernel->debug & DEBUG_SIMD32 ? kernel->part->max_width : 0;
 }
 
 enum ir_condition ir_negate_condition(enum ir_condition condition)

@@ -47,6 +47,7 @@ enum ir_property {
     IR_NEEDS_SINGLE = 1 << 16, /* the hardware has no form of it for halves */
     IR_ACCESSES = 1 << 17,     /* has an ir_memory, and an address as its first source */
     IR_HAS_IMAGE = 1 << 18,
+    IR_INDEXES = 1 << 19,      /* reads or writes an array in registers, and so no memory */
     IR_GIVES_HALVES = 1 << 24, /* arithmetic with two results, which the passes that move pure operations leave alone */
 };
 
@@ -193,6 +194,7 @@ struct ir_memory {
     bool is_volatile;    /* never merged, repeated, reordered or dropped */
     bool is_invariant;   /* nothing writes it while the kernel runs */
     bool is_low_only;    /* a narrow load whose users ignore the bits above it, which may then hold anything */
+    bool is_once;        /* an atomic that the thread does, and not each lane; its sources are uniform */
     bool is_speculative; /* a load that some lanes do in vain, perhaps outside its surface */
 };
 
@@ -255,6 +257,9 @@ struct ir_inst {
         struct {
             uint32_t offset, size;
         } frame;
+        struct {
+            uint16_t offset, scale; /* the dword at byte offset + scale * the first source, modulo 2^16 */
+        } element;
         struct ir_memory memory;
         struct ir_image image;
         struct ir_send send;
@@ -311,6 +316,9 @@ struct ir_partition {
     uint8_t shifted_slot[IR_FILE_COUNT];
 };
 
+/* Arrays may take this many registers at the width that a kernel must have, or else at the narrowest. */
+enum { IR_MAX_INDEXED_REGISTERS = 64 };
+
 /* One kernel with its own copy of all that it calls. Kernels share nothing, so each can have its own thread. */
 struct ir_kernel {
     struct arena *arena;
@@ -326,7 +334,8 @@ struct ir_kernel {
     ARRAY(struct binary_param) params;
     ARRAY(struct binary_surface) surfaces;
     ARRAY(struct binary_sampler) samplers;
-    uint32_t frame_size; /* bytes of private variables a work-item, over all its functions */
+    uint32_t frame_size;       /* bytes of private variables a work-item, over all its functions */
+    uint32_t indexed_elements; /* dwords a work-item of those that have registers of their own for good */
 
     /* The import gives local_size, required_group_size, the flags that it knows and, if the source requires one, the
      * width. The passes complete it, but for strings, ranges and the code's place. */
@@ -431,6 +440,11 @@ static inline unsigned ir_properties(const struct ir_inst *inst)
     return ir_ops[inst->op == IR_SEND ? inst->send.origin : inst->op].properties;
 }
 
+static inline bool ir_touches_memory(const struct ir_inst *inst)
+{
+    return ir_properties(inst) & (IR_READS | IR_WRITES) && !ir_op_has(inst->op, IR_INDEXES);
+}
+
 /* A flag is half of a 32-bit flag register, of which there are two. */
 enum { IR_MAX_FLAGS = 4 };
 
@@ -470,6 +484,9 @@ bool ir_same_operand(struct ir_operand a, struct ir_operand b);
 /* The access of a load, store or atomic, before or after it became a send; else NULL. */
 const struct ir_memory *ir_memory_of(const struct ir_inst *inst);
 
+/* Whether it reads what nothing writes while the kernel runs. */
+bool ir_is_invariant_read(const struct ir_inst *inst);
+
 /* Whether the instruction must stay although nothing uses its results. */
 bool ir_has_effect(const struct ir_inst *inst);
 
@@ -482,6 +499,9 @@ enum ir_condition ir_swap_condition(enum ir_condition condition);
 
 /* Whether this is a comparison whose negated condition gives the opposite result. */
 bool ir_can_negate(const struct ir_inst *inst);
+
+/* The width that the source, a variant or a debugging switch demands; 0 if it is free. */
+unsigned ir_fixed_width(const struct ir_kernel *kernel);
 
 struct ir_kernel *ir_new_kernel(struct arena *arena, const struct device_part *part, const char *name);
 

@@ -129,6 +129,9 @@
     X(STORE, store, "", "aww*", BITS, UNTIL(SELECTED), IR_WRITES | IR_ACCESSES) /* address, data */ \
     /* atomic: address, operands (expected first) -> old value */ \
     X(ATOMIC, atomic, "w?w?", "aww*", BITS, UNTIL(SELECTED), IR_READS | IR_WRITES | IR_VARIES | IR_ACCESSES) \
+    /* read_element: of the work-item's arrays in registers; see `element` */ \
+    X(READ_ELEMENT, read_element, "w", "w", BITS, ALWAYS, IR_READS | IR_VARIES | IR_INDEXES) \
+    X(WRITE_ELEMENT, write_element, "", "ww", BITS, ALWAYS, IR_WRITES | IR_INDEXES) \
     X(FENCE, fence, "", "", BITS, UNTIL(SELECTED), IR_READS | IR_WRITES) /* `index` holds ir_fence bits */ \
     /* barrier: orders no memory without a fence; `index` holds an ir_barrier */ \
     X(BARRIER, barrier, "", "", BITS, UNTIL(SELECTED), IR_READS | IR_WRITES | IR_CONVERGES) \

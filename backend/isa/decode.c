@@ -26,13 +26,28 @@ static enum isa_type find_type(struct decoder *d, const uint8_t *numbers, unsign
     return found ? found - numbers : ISA_UD;
 }
 
+/* As put_location in encode.c. The operand has its addressing. */
+static void get_location(struct decoder *d, unsigned first, struct isa_operand *operand)
+{
+    unsigned shift = first - FIELD_DST_OFFSET;
+    if (operand->addressing == ISA_DIRECT) {
+        operand->reg = get(d, FIELD_DST_REG + shift);
+        operand->offset = get(d, FIELD_DST_OFFSET + shift);
+        return;
+    }
+    operand->reg = get(d, FIELD_DST_ADDRESS + shift);
+    operand->displacement = (int16_t)(get(d, FIELD_DST_DISPLACEMENT + shift) -
+                                      get(d, FIELD_DST_DISPLACEMENT_SIGN + shift) * DISPLACEMENT_RANGE);
+}
+
 static struct isa_operand get_destination(struct decoder *d)
 {
-    return (struct isa_operand){.file = get(d, FIELD_DST_FILE),
-                                .type = find_type(d, d->layout->register_types, get(d, FIELD_DST_TYPE)),
-                                .reg = get(d, FIELD_DST_REG),
-                                .offset = get(d, FIELD_DST_OFFSET),
-                                .stride = get_stride(d, FIELD_DST_STRIDE)};
+    struct isa_operand dst = {.file = get(d, FIELD_DST_FILE),
+                              .type = find_type(d, d->layout->register_types, get(d, FIELD_DST_TYPE)),
+                              .addressing = get(d, FIELD_DST_INDIRECT) ? ISA_INDIRECT : ISA_DIRECT,
+                              .stride = get_stride(d, FIELD_DST_STRIDE)};
+    get_location(d, FIELD_DST_OFFSET, &dst);
+    return dst;
 }
 
 static struct isa_operand get_source(struct decoder *d, unsigned index)
@@ -47,8 +62,6 @@ static struct isa_operand get_source(struct decoder *d, unsigned index)
         return src;
     }
     src.type = find_type(d, d->layout->register_types, type);
-    src.reg = get(d, FIELD_SRC_REG + shift);
-    src.offset = get(d, FIELD_SRC_OFFSET + shift);
     src.absolute = get(d, FIELD_SRC_ABSOLUTE + shift);
     src.negate = get(d, FIELD_SRC_NEGATE + shift);
     src.stride = get_stride(d, FIELD_SRC_STRIDE + shift);
@@ -58,6 +71,7 @@ static struct isa_operand get_source(struct decoder *d, unsigned index)
         src.addressing = ISA_INDIRECT_PER_LANE;
     else
         src.row_stride = get_stride(d, FIELD_SRC_ROW_STRIDE + shift);
+    get_location(d, FIELD_SRC_OFFSET + shift, &src);
     return src;
 }
 

@@ -72,8 +72,10 @@ static void append_register(struct line *line, struct isa_operand operand)
         [ISA_ADDRESS >> 4] = "a",  [ISA_ACCUMULATOR >> 4] = "acc", [ISA_FLAG >> 4] = "f",      [ISA_STATE >> 4] = "sr",
         [ISA_CONTROL >> 4] = "cr", [ISA_NOTIFICATION >> 4] = "n",  [ISA_TIMESTAMP >> 4] = "tm"};
     unsigned element = operand.offset / isa_size(operand);
-    if (operand.addressing != ISA_DIRECT)
-        append(line, "r[a0.0]");
+    if (operand.addressing != ISA_DIRECT && operand.displacement)
+        append(line, "r[a0.%u,%d]", operand.reg, operand.displacement);
+    else if (operand.addressing != ISA_DIRECT)
+        append(line, "r[a0.%u]", operand.reg);
     else if (operand.file == ISA_GRF)
         append(line, "r%u.%u", operand.reg, element);
     else if (operand.reg == ISA_NULL || operand.reg == ISA_IP)

@@ -59,12 +59,27 @@ static uint64_t stride_code(unsigned stride)
     return stride ? log2_of(2 * stride) : 0;
 }
 
+/* `first` is the operand's OFFSET field. Those up to its ADDRESS follow in one order for every operand. */
+static void put_location(struct encoder *e, unsigned first, struct isa_operand operand)
+{
+    unsigned shift = first - FIELD_DST_OFFSET;
+    if (operand.addressing == ISA_DIRECT) {
+        put(e, FIELD_DST_REG + shift, operand.reg);
+        put(e, FIELD_DST_OFFSET + shift, operand.offset);
+        return;
+    }
+    bool is_negative = operand.displacement < 0;
+    put(e, FIELD_DST_ADDRESS + shift, operand.reg);
+    put(e, FIELD_DST_DISPLACEMENT + shift, (unsigned)(operand.displacement + is_negative * DISPLACEMENT_RANGE));
+    put(e, FIELD_DST_DISPLACEMENT_SIGN + shift, is_negative);
+}
+
 static void put_destination(struct encoder *e, struct isa_operand dst)
 {
     put(e, FIELD_DST_FILE, dst.file);
     put(e, FIELD_DST_TYPE, e->layout->register_types[dst.type]);
-    put(e, FIELD_DST_REG, dst.reg);
-    put(e, FIELD_DST_OFFSET, dst.offset);
+    put_location(e, FIELD_DST_OFFSET, dst);
+    put(e, FIELD_DST_INDIRECT, dst.addressing != ISA_DIRECT);
     put(e, FIELD_DST_STRIDE, stride_code(dst.stride ? dst.stride : 1));
 }
 
@@ -80,8 +95,7 @@ static void put_source(struct encoder *e, unsigned index, struct isa_operand src
         return;
     }
     put(e, FIELD_SRC_TYPE + shift, e->layout->register_types[src.type]);
-    put(e, FIELD_SRC_REG + shift, src.reg);
-    put(e, FIELD_SRC_OFFSET + shift, src.offset);
+    put_location(e, FIELD_SRC_OFFSET + shift, src);
     put(e, FIELD_SRC_ABSOLUTE + shift, src.absolute);
     put(e, FIELD_SRC_NEGATE + shift, src.negate);
     put(e, FIELD_SRC_INDIRECT + shift, src.addressing != ISA_DIRECT);

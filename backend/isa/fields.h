@@ -34,12 +34,19 @@ struct bit_range {
     X(DST_TYPE, 36, 34, 40, 37) \
     X(DST_OFFSET, 52, 48, 52, 48) \
     X(DST_REG, 60, 53, 60, 53) \
+    X(DST_DISPLACEMENT, 56, 48, 56, 48) /* an indirect operand has these three in place of the last two */ \
+    X(DST_DISPLACEMENT_SIGN, 57, 57, 47, 47) \
+    X(DST_ADDRESS, 60, 58, 60, 57) \
+    X(DST_INDIRECT, 63, 63, 63, 63) \
     X(DST_STRIDE, 62, 61, 62, 61) \
     \
     X(SRC_FILE, 38, 37, 42, 41) \
     X(SRC_TYPE, 41, 39, 46, 43) \
     X(SRC_OFFSET, 68, 64, 68, 64) \
     X(SRC_REG, 76, 69, 76, 69) \
+    X(SRC_DISPLACEMENT, 72, 64, 72, 64) \
+    X(SRC_DISPLACEMENT_SIGN, 73, 73, 95, 95) \
+    X(SRC_ADDRESS, 76, 74, 76, 73) \
     X(SRC_ABSOLUTE, 77, 77, 77, 77) \
     X(SRC_NEGATE, 78, 78, 78, 78) \
     X(SRC_INDIRECT, 79, 79, 79, 79) \
@@ -50,6 +57,9 @@ struct bit_range {
     X(SRC1_TYPE, 46, 44, 94, 91) \
     X(SRC1_OFFSET, 100, 96, 100, 96) \
     X(SRC1_REG, 108, 101, 108, 101) \
+    X(SRC1_DISPLACEMENT, 104, 96, 104, 96) \
+    X(SRC1_DISPLACEMENT_SIGN, 105, 105, 121, 121) \
+    X(SRC1_ADDRESS, 108, 106, 108, 105) \
     X(SRC1_ABSOLUTE, 109, 109, 109, 109) \
     X(SRC1_NEGATE, 110, 110, 110, 110) \
     X(SRC1_INDIRECT, 111, 111, 111, 111) \
@@ -121,7 +131,8 @@ enum field {
 enum {
     SOURCE_FIELDS = FIELD_SRC1_FILE - FIELD_SRC_FILE,
     TERNARY_FIELDS = FIELD_T1_REG - FIELD_T_REG,
-    PER_LANE_ROWS = 15, /* the row stride of ISA_INDIRECT_PER_LANE */
+    DISPLACEMENT_RANGE = 512, /* either way */
+    PER_LANE_ROWS = 15,       /* the row stride of ISA_INDIRECT_PER_LANE */
     SWIZZLE_XYZW = 0xe4,
     A1_FLOAT_TYPES = 1 << 3, /* in a three-source type of Gen11; one field holds it for all operands */
     NO_TYPE = 0xff,

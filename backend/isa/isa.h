@@ -134,7 +134,7 @@ enum isa_architecture_register {
 
 enum isa_addressing {
     ISA_DIRECT,
-    ISA_INDIRECT,          /* a source at the byte that a0.0 names */
+    ISA_INDIRECT,          /* at the byte that a0.`reg` names, plus `displacement` */
     ISA_INDIRECT_PER_LANE, /* lane n reads at the byte that a0.n names */
 };
 
@@ -147,6 +147,7 @@ struct isa_operand {
     uint8_t offset; /* in bytes */
     uint8_t stride, width, row_stride;
     bool negate, absolute;
+    int16_t displacement;
     uint64_t bits; /* of an immediate */
 };
 

@@ -67,7 +67,7 @@ void isa_shape_regions(struct isa_inst *inst)
 {
     for (unsigned i = isa_source_count(inst); i--;) {
         struct isa_operand *src = &inst->src[i];
-        if (isa_is_repeated_pair(*src))
+        if (isa_is_repeated_pair(*src) || (src->addressing != ISA_DIRECT && src->width))
             continue;
         if (inst->lanes == 1)
             src->stride = 0;

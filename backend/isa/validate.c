@@ -30,6 +30,11 @@ static bool is_scalar(struct isa_operand src)
     return !src.stride && !src.row_stride;
 }
 
+static bool is_stepping(struct isa_operand operand)
+{
+    return operand.addressing == ISA_INDIRECT && !is_scalar(operand);
+}
+
 /* Each counts from the operand's first register. */
 static unsigned source_byte(struct isa_operand src, unsigned lane)
 {
@@ -117,7 +122,9 @@ static const char *check_regions(const struct subject *s)
         const char *broken = is_direct_grf(inst->src[i]) ? check_source_region(inst, inst->src[i]) : NULL;
         REQUIRE(!broken, broken);
     }
-    if (dst.file != ISA_GRF)
+    REQUIRE(s->part->has_16_addresses || inst->lanes <= 8 || (!is_stepping(dst) && !is_stepping(inst->src[0])),
+            "an indirect operand would take a second address");
+    if (!is_direct_grf(dst))
         return NULL;
     REQUIRE(dst.stride || inst->lanes == 1, "the destination has no stride");
     REQUIRE(dst.offset % isa_size(dst) == 0, "the destination is not aligned to its type");

@@ -171,7 +171,7 @@ static struct sum decompose(struct rebuilder *r, const struct ir_inst *inst)
 
 static bool has_offset_address(const struct ir_inst *inst)
 {
-    return ir_memory_of(inst) && ir_is_value(inst->srcs[0]) && inst->srcs[0].size == IR_32;
+    return ir_op_has(inst->op, IR_ACCESSES | IR_INDEXES) && ir_is_value(inst->srcs[0]) && inst->srcs[0].size == IR_32;
 }
 
 /* Marks the instructions to take apart. One whose result is needed anyway stays whole, unless it only adds a constant.

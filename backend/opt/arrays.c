@@ -1,12 +1,14 @@
-/* Keeps small private arrays in values although they are indexed at run time. A load becomes a tree of selects on the
- * bits of its offset, and a store a select for each element that it may hit. An access outside its array is undefined,
- * so it may mean any element or none.
+/* Keeps small private arrays out of memory although they are indexed at run time, in one of two ways. As values, a load
+ * becomes a tree of selects on the bits of its offset, and a store a select for each element that it may hit:
  *
  *     int t[4] = {a, b, c, d};              low  = i & 1 ? b : a
  *     x = t[i];                     ->      high = i & 1 ? d : c
  *                                           x    = i & 2 ? high : low
  *
- * An array qualifies only if every use of its address is in sight, so nothing else can reach its elements. */
+ * Where that takes too many, the array gets registers of its own, which read_element and write_element index.
+ *
+ * An array qualifies only if every use of its address is in sight, so nothing else can reach its elements. An access
+ * outside its array is undefined, so it may mean any element or none. */
 #include "ir/analysis.h"
 #include "ir/bitset.h"
 #include "ir/builder.h"
@@ -19,12 +21,24 @@ enum { MAX_ELEMENTS = 64 }; /* in a function */
  * scatters them. */
 enum { COHERENT_ACCESS_COST = 9, SCATTERED_ACCESS_COST = 40 };
 
+/* The same for an element in registers, by what is known of its index. */
+enum { KNOWN_INDEX_COST = 1, UNIFORM_INDEX_COST = 3, LANE_READ_COST = 7, LANE_WRITE_COST = 12 };
+
+/* An array's registers are lost to the rest of the code. So many elements are taken to double the time of that. */
+enum { CROWDING_ELEMENTS = 200 };
+
+/* Arguments have registers too. */
+enum { MOST_ARGUMENT_BYTES = 512 };
+
+enum home { IN_MEMORY, IN_VALUES, IN_REGISTERS, HOME_COUNT };
+
 struct array {
     uint32_t offset, size; /* in the frame */
     unsigned element_size; /* that of its narrowest access */
     bool must_stay;
-    int64_t saving;
-    unsigned first; /* of its elements, among those that are promoted */
+    uint64_t costs[HOME_COUNT];
+    enum home home;
+    unsigned first; /* of its elements, among those of its home */
 };
 
 /* Points `constant` bytes into an array, plus a number whose `zeros` bits are zero. */
@@ -38,7 +52,7 @@ struct promoter {
     ARRAY(struct array *) arrays;
     struct pointer *pointers;
     const uint32_t *zeros;
-    const uint64_t *from_memory;
+    const uint64_t *from_memory, *varying;
     uint32_t value_count, element_count;
     struct ir_operand *elements; /* what each block leaves in them */
 };
@@ -71,6 +85,16 @@ static struct pointer advance(const struct promoter *p, struct pointer pointer, 
     return pointer;
 }
 
+/* Negation keeps only the zeros below the lowest one. */
+static struct pointer retreat(const struct promoter *p, struct pointer pointer, struct ir_operand bytes)
+{
+    if (ir_is_immediate(bytes))
+        return advance(p, pointer, ir_imm32(-(uint32_t)bytes.bits));
+    pointer = advance(p, pointer, bytes);
+    pointer.zeros &= ~(pointer.zeros + 1);
+    return pointer;
+}
+
 static struct pointer trace(struct promoter *p, const struct ir_inst *inst)
 {
     if (inst->op == IR_FRAME)
@@ -79,6 +103,8 @@ static struct pointer trace(struct promoter *p, const struct ir_inst *inst)
         struct pointer source = pointer_of(p, inst->srcs[i]);
         if (source.array && inst->op == IR_IADD)
             return advance(p, source, inst->srcs[!i]);
+        if (source.array && inst->op == IR_ISUB && !i)
+            return retreat(p, source, inst->srcs[1]);
         if (source.array && (inst->op == IR_PHI || inst->op == IR_SELECT))
             return (struct pointer){.array = source.array};
     }
@@ -96,7 +122,7 @@ static struct array *accessed_array(const struct promoter *p, const struct ir_in
 static bool is_contained(const struct promoter *p, const struct ir_inst *inst, unsigned position)
 {
     const struct array *array = pointer_of(p, inst->srcs[position]).array;
-    if (inst->op == IR_IADD)
+    if (inst->op == IR_IADD || (inst->op == IR_ISUB && !position))
         return !pointer_of(p, inst->srcs[!position]).array;
     if (inst->op != IR_PHI && inst->op != IR_SELECT && inst->op != IR_SCMP && inst->op != IR_UCMP)
         return !position && accessed_array(p, inst) && !inst->memory.is_volatile;
@@ -143,30 +169,72 @@ static bool may_start_at(const struct promoter *p, const struct ir_inst *access,
     return !((offset - pointer.constant) & pointer.zeros) && offset + size_of(access) <= pointer.array->size;
 }
 
-static void weigh(const struct promoter *p, const struct ir_inst *access, struct array *array)
+static unsigned cost_in_registers(const struct promoter *p, const struct ir_inst *access, bool is_known)
 {
-    int starts = 0, pieces = (int)(size_of(access) / array->element_size);
-    for (unsigned i = 0; i < length_of(array); i++)
-        starts += may_start_at(p, access, i);
-    bool is_scattered = starts > 1 && bitset_has(p->from_memory, access->srcs[0].value);
-    int in_memory =
-        (int)(size_of(access) / access->memory.bytes) * (is_scattered ? SCATTERED_ACCESS_COST : COHERENT_ACCESS_COST);
-    int in_values = starts > 1 ? starts * (pieces + (access->op == IR_STORE)) : 0;
-    array->saving += (int64_t)ir_block_weight(access->block) * (in_memory - in_values);
+    if (is_known)
+        return KNOWN_INDEX_COST;
+    if (!bitset_has(p->varying, access->srcs[0].value))
+        return UNIFORM_INDEX_COST;
+    return access->op == IR_LOAD ? LANE_READ_COST : LANE_WRITE_COST;
 }
 
-static void choose_arrays(struct promoter *p, const struct ir_function *function)
+static void weigh(const struct promoter *p, const struct ir_inst *access, struct array *array)
 {
+    uint64_t starts = 0, pieces = size_of(access) / array->element_size, weight = ir_block_weight(access->block);
+    for (unsigned i = 0; i < length_of(array); i++)
+        starts += may_start_at(p, access, i);
+    bool is_scattered = starts > 1 && bitset_has(p->from_memory, access->srcs[0].value) &&
+                        bitset_has(p->varying, access->srcs[0].value);
+    array->costs[IN_MEMORY] += weight * (size_of(access) / access->memory.bytes) *
+                               (is_scattered ? SCATTERED_ACCESS_COST : COHERENT_ACCESS_COST);
+    array->costs[IN_VALUES] += starts > 1 ? weight * starts * (pieces + (access->op == IR_STORE)) : 0;
+    array->costs[IN_REGISTERS] += weight * pieces * cost_in_registers(p, access, starts <= 1);
+}
+
+static unsigned most_indexed_elements(const struct ir_kernel *kernel)
+{
+    unsigned width = ir_fixed_width(kernel), argument_bytes = 0;
+    for (unsigned i = 0; i < kernel->arguments.count; i++)
+        argument_bytes +=
+            kernel->arguments.items[i].kind == BINARY_ARGUMENT_VALUE ? kernel->arguments.items[i].size : 8;
+    return argument_bytes > MOST_ARGUMENT_BYTES ? 0
+                                                : IR_MAX_INDEXED_REGISTERS * IR_REGISTER_DWORDS / (width ? width : 8);
+}
+
+static enum home choose_home(const struct promoter *p, const struct ir_kernel *kernel, const struct array *array,
+                             uint64_t instructions)
+{
+    unsigned length = length_of(array), indexed = kernel->indexed_elements + length;
+    if (array->must_stay || p->element_count + indexed > MAX_ELEMENTS)
+        return IN_MEMORY;
+    enum home home = array->costs[IN_VALUES] < array->costs[IN_MEMORY] ? IN_VALUES : IN_MEMORY;
+    uint64_t crowding = instructions * length / CROWDING_ELEMENTS;
+    bool pays = array->costs[IN_REGISTERS] + crowding < array->costs[home];
+    return pays && indexed <= most_indexed_elements(kernel) ? IN_REGISTERS : home;
+}
+
+/* Returns whether any array leaves memory. */
+static bool choose_homes(struct promoter *p, const struct ir_function *function)
+{
+    uint64_t instructions = 0;
     ir_for_each_block(block, function)
-        ir_for_each_inst(inst, block)
+        ir_for_each_inst(inst, block) {
+            instructions += ir_block_weight(block);
             if (accessed_array(p, inst))
                 weigh(p, inst, accessed_array(p, inst));
+        }
+    bool moves = false;
     for (unsigned i = 0; i < p->arrays.count; i++) {
         struct array *array = p->arrays.items[i];
-        array->must_stay |= array->saving <= 0 || p->element_count + length_of(array) > MAX_ELEMENTS;
-        array->first = p->element_count;
-        p->element_count += array->must_stay ? 0 : length_of(array);
+        array->home = choose_home(p, function->kernel, array, instructions);
+        if (array->home == IN_MEMORY)
+            continue;
+        uint32_t *taken = array->home == IN_VALUES ? &p->element_count : &function->kernel->indexed_elements;
+        array->first = *taken;
+        *taken += length_of(array);
+        moves = true;
     }
+    return moves;
 }
 
 static struct ir_operand *elements_after(const struct promoter *p, const struct ir_block *block)
@@ -199,35 +267,75 @@ static struct ir_operand pick(const struct promoter *p, struct ir_builder *b, co
     return choices[0].kind ? choices[0] : ir_undefined(IR_32);
 }
 
+static struct ir_operand low_element(struct ir_builder *b, const struct array *array, struct ir_operand x)
+{
+    return ir_binary_imm(b, IR_AND, x, (1u << 8 * array->element_size) - 1);
+}
+
+/* The piece that lies so many elements into the access. */
+static struct ir_inst *index_piece(const struct promoter *p, struct ir_builder *b, const struct ir_inst *access,
+                                   unsigned piece, struct ir_operand data)
+{
+    const struct array *array = accessed_array(p, access);
+    bool is_store = access->op == IR_STORE;
+    struct ir_inst *inst = ir_emit(b, is_store ? IR_WRITE_ELEMENT : IR_READ_ELEMENT, IR_32, !is_store,
+                                   (struct ir_operand[]){access->srcs[0], data}, 1 + is_store);
+    inst->element.offset = 4 * (array->first + piece);
+    inst->element.scale = 4 / array->element_size;
+    return inst;
+}
+
 static void promote_load(const struct promoter *p, struct ir_inst *load, const struct ir_operand *elements)
 {
     struct ir_builder b = ir_before(load);
-    unsigned size = accessed_array(p, load)->element_size;
+    const struct array *array = accessed_array(p, load);
+    unsigned next = 0;
     ir_for_each_def(def, load) {
-        struct ir_operand whole = pick(p, &b, load, elements++);
-        for (unsigned at = size; at < load->memory.bytes; at += size)
-            whole = ir_binary(&b, IR_OR, whole, ir_binary_imm(&b, IR_SHL, pick(p, &b, load, elements++), 8 * at));
+        struct ir_operand whole = {0};
+        for (unsigned at = 0; at < load->memory.bytes; at += array->element_size, next++) {
+            struct ir_operand piece = array->home == IN_VALUES ? pick(p, &b, load, elements + array->first + next)
+                                                               : index_piece(p, &b, load, next, whole)->defs[0];
+            if (array->home == IN_REGISTERS && array->element_size < 4)
+                piece = low_element(&b, array, piece);
+            whole = at ? ir_binary(&b, IR_OR, whole, ir_binary_imm(&b, IR_SHL, piece, 8 * at)) : piece;
+        }
         ir_emit(&b, IR_MOV, IR_32, 1, &whole, 1)->defs[0] = *def;
     }
 }
 
-static void promote_store(const struct promoter *p, struct ir_inst *store, struct ir_operand *elements)
+/* In its low bits. */
+static struct ir_operand stored_piece(struct ir_builder *b, const struct ir_inst *store, unsigned at)
+{
+    unsigned bytes = store->memory.bytes;
+    return at % bytes ? ir_binary_imm(b, IR_LSHR, store->srcs[1 + at / bytes], at % bytes * 8)
+                      : store->srcs[1 + at / bytes];
+}
+
+static void store_in_values(const struct promoter *p, struct ir_inst *store, struct ir_operand *elements)
 {
     struct ir_builder b = ir_before(store);
     struct pointer pointer = pointer_of(p, store->srcs[0]);
-    unsigned size = pointer.array->element_size, bytes = store->memory.bytes;
+    unsigned size = pointer.array->element_size;
     for (unsigned i = 0; i < length_of(pointer.array); i++) {
         if (!may_start_at(p, store, i))
             continue;
         struct ir_operand hits = ir_compare(&b, IR_SCMP, IR_EQ, store->srcs[0], ir_imm32(i * size));
         for (unsigned at = 0; at < size_of(store); at += size) {
-            struct ir_operand piece = store->srcs[1 + at / bytes], *element = &elements[i + at / size];
+            struct ir_operand piece = stored_piece(&b, store, at);
+            struct ir_operand *element = &elements[pointer.array->first + i + at / size];
             if (size < 4)
-                piece =
-                    ir_binary_imm(&b, IR_AND, ir_binary_imm(&b, IR_LSHR, piece, at % bytes * 8), (1u << 8 * size) - 1);
+                piece = low_element(&b, pointer.array, piece);
             *element = pointer.zeros == UINT32_MAX ? piece : ir_select(&b, hits, piece, *element);
         }
     }
+}
+
+static void store_in_registers(const struct promoter *p, struct ir_inst *store)
+{
+    struct ir_builder b = ir_before(store);
+    unsigned size = accessed_array(p, store)->element_size;
+    for (unsigned at = 0; at < size_of(store); at += size)
+        index_piece(p, &b, store, at / size, stored_piece(&b, store, at));
 }
 
 static bool is_header(const struct ir_block *block)
@@ -259,16 +367,18 @@ static void promote_in(const struct promoter *p, struct ir_block *block)
     enter_block(p, block);
     ir_for_each_inst(inst, block) {
         const struct array *array = inst->op == IR_FRAME ? pointer_of(p, inst->defs[0]).array : accessed_array(p, inst);
-        if (!array || array->must_stay)
+        if (!array || array->home == IN_MEMORY)
             continue;
         if (inst->op == IR_FRAME) {
             ir_replace_with(inst, ir_imm32(0));
             continue;
         }
         if (inst->op == IR_LOAD)
-            promote_load(p, inst, elements_after(p, block) + array->first);
+            promote_load(p, inst, elements_after(p, block));
+        else if (array->home == IN_VALUES)
+            store_in_values(p, inst, elements_after(p, block));
         else
-            promote_store(p, inst, elements_after(p, block) + array->first);
+            store_in_registers(p, inst);
         ir_remove(inst);
     }
 }
@@ -287,11 +397,11 @@ void opt_promote_arrays(struct ir_function *function)
     struct promoter p = {.arena = arena_temporary(function->kernel->arena),
                          .zeros = ir_find_zeros(function),
                          .from_memory = opt_find_values_from_memory(function),
+                         .varying = ir_find_varying(function),
                          .value_count = function->value_count};
     p.pointers = ARENA_NEW(p.arena, struct pointer, p.value_count);
     find_arrays(&p, function);
-    choose_arrays(&p, function);
-    if (!p.element_count)
+    if (!choose_homes(&p, function))
         return;
     p.elements = ARENA_NEW(p.arena, struct ir_operand, (size_t)function->blocks.count * p.element_count);
     ir_for_each_block(block, function)

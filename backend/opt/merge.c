@@ -296,7 +296,7 @@ void opt_merge_accesses(struct ir_function *function)
         m.accesses.count = 0;
         ir_for_each_inst(inst, block) {
             position++;
-            if (ir_ops[inst->op].properties & (IR_READS | IR_WRITES)) {
+            if (ir_touches_memory(inst)) {
                 ARRAY_PUSH(arena, m.accesses, describe(inst, definitions, varying, zeros));
                 ARRAY_LAST(m.accesses).position = position;
             }

@@ -37,7 +37,7 @@ static bool list_accesses(struct promoter *p)
             return false;
         ir_for_each_inst(inst, block) {
             bool is_plain = (inst->op == IR_LOAD || inst->op == IR_STORE) && !inst->memory.is_volatile;
-            if (!ir_op_has(inst->op, IR_READS | IR_WRITES) || (is_plain && inst->memory.is_invariant))
+            if (!ir_touches_memory(inst) || (is_plain && inst->memory.is_invariant))
                 continue;
             if (!is_plain || p->count == MAX_ACCESSES)
                 return false;

@@ -113,8 +113,8 @@ static struct plan make_plan(const struct unroller *u, const struct ir_block *bo
         inst->mark = 0;
         size += inst->op != IR_PHI;
         reads += !!(properties & IR_READS);
-        remote_reads +=
-            properties & IR_READS && inst->op != IR_ATOMIC && (inst->op != IR_LOAD || inst->memory.space != IR_LOCAL);
+        remote_reads += ir_touches_memory(inst) && !(properties & IR_WRITES) &&
+                        (inst->op != IR_LOAD || inst->memory.space != IR_LOCAL);
     }
     while (plan.factor > 1 && size * plan.factor > (reads ? MAX_UNROLLED_SIZE : MAX_SIZE_WITHOUT_LOADS * MAX_FACTOR))
         plan.factor /= 2;

@@ -11,7 +11,8 @@ enum {
     EMITTER_REGISTERS = 6, /* a guess, as the true number depends on the width */
     ROOM_FOR_LOADS = 3,    /* slots that width 32 must leave for the scheduler */
     ROOM_FOR_SAMPLES = 7,  /* the same, where a loop has texels on their way while it works on others */
-    TOLERATED_SPILLS = 6,  /* slots; at width 8 every message and branch serves half as many lanes */
+    ROOM_BESIDE_ARRAYS = 4,
+    TOLERATED_SPILLS = 6, /* slots; at width 8 every message and branch serves half as many lanes */
 };
 
 enum { LARGE_FRAME = 16 << 10 };
@@ -43,8 +44,10 @@ static bool fits(const struct ir_kernel *kernel, struct ir_pressure demand, unsi
     const struct binary_kernel *record = &kernel->record;
     int inputs =
         1 + record->shared_registers + record->local_id_dimensions * (width == 32 ? 2 : 1) + record->has_thread_index;
-    demand.of[IR_FILE_LANE] += spare_slots;
-    return inputs + ir_pressure_registers(demand, width) + EMITTER_REGISTERS <= IR_REGISTER_COUNT;
+    int arrays = (int)(kernel->indexed_elements * width / IR_REGISTER_DWORDS);
+    /* Arrays cannot be spilled. Where they take most registers, the guesses here must not be too low. */
+    demand.of[IR_FILE_LANE] += arrays > IR_MAX_INDEXED_REGISTERS ? ROOM_BESIDE_ARRAYS : spare_slots;
+    return inputs + arrays + ir_pressure_registers(demand, width) + EMITTER_REGISTERS <= IR_REGISTER_COUNT;
 }
 
 /* Marks each instruction of a loop with the number of loads in a row that lead to it in one trip, its own included. */
@@ -122,14 +125,8 @@ static unsigned widest_useful(const struct ir_kernel *kernel)
 
 unsigned ra_choose_width(const struct ir_kernel *kernel)
 {
-    if (kernel->record.width)
-        return kernel->record.width;
-    if (kernel->debug & DEBUG_SIMD8)
-        return 8;
-    if (kernel->debug & DEBUG_SIMD16)
-        return 16;
-    if (kernel->debug & DEBUG_SIMD32)
-        return kernel->part->max_width;
+    if (ir_fixed_width(kernel))
+        return ir_fixed_width(kernel);
 
     struct ir_pressure demand = ra_measure_demand(kernel);
     unsigned widest = widest_useful(kernel);

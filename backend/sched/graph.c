@@ -123,6 +123,8 @@ static unsigned memory_kinds(const struct ir_kernel *kernel, const struct ir_ins
     enum ir_op origin = inst->op == IR_SEND ? inst->send.origin : inst->op;
     if (origin == IR_IMAGE_SAMPLE || origin == IR_IMAGE_FETCH)
         return 0;
+    if (ir_op_has(origin, IR_INDEXES))
+        return 1u << PRIVATE_MEMORY;
     if (!memory || memory->is_volatile)
         return ALL_MEMORY;
     if (origin == IR_ATOMIC)

@@ -96,12 +96,12 @@ void sched_sink_from_full_loops(struct ir_function *function)
         return;
     struct ir_liveness liveness = ir_find_liveness(function, IR_ALL_FILES);
     const struct ir_block *fullest = NULL;
-    int most = COMFORTABLE_REGISTERS;
+    int comfortable = COMFORTABLE_REGISTERS - 2 * (int)function->kernel->indexed_elements, most = comfortable;
     ir_for_each_block(block, function) {
         int registers = block->loop ? ir_pressure_registers(ir_block_pressure(&liveness, block, NULL), 16) : 0;
         if (registers > most)
             most = registers, fullest = block;
     }
     if (fullest)
-        relieve(function, &liveness, fullest, most - COMFORTABLE_REGISTERS);
+        relieve(function, &liveness, fullest, most - comfortable);
 }

@@ -268,3 +268,15 @@ TEST(emission_keeps_the_denormals_that_a_kernel_can_see)
     CHECK_EQ(float_modes("skl", true, "%1:64@1 = f2f %0@0; return"), DOUBLES);
     CHECK_EQ(float_modes("skl", false, "%1@1 = f2s %0@0; return"), 0);
 }
+
+#define INDEX "$9@0 = not 5 [scalar];"
+#define FIRST_READ "%1@1 = read_element $9@0 [scale=4];"
+#define NEXT_READ "%4@4 = read_element $9@0 [offset=4 scale=4]; return"
+
+TEST(emission_shares_an_address_between_elements_until_a0_is_needed)
+{
+    CHECK_OPCODES("skl", 16, INDEX FIRST_READ NEXT_READ, "not mul add mov mov");
+    CHECK_OPCODES("hsw", 16, INDEX FIRST_READ "return", "not mul add mov8 mov8");
+    CHECK_OPCODES("skl", 16, INDEX FIRST_READ "%3@3 = shuffle %0@0, %2@2;" NEXT_READ,
+                  "not mul add mov and shl add mov mul add mov");
+}

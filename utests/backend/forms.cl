@@ -63,6 +63,16 @@ kernel void messages(global int *p, constant int16 *table, local int *l, global 
     ((global short *)own)[9] = atomic_xchg(own, 5) + ((global char *)own)[3] + atomic_cmpxchg(own + 1, 1, 2);
 }
 
+kernel void arrays(global int *p, global int *total, int n)
+{
+    int table[20] = {0};
+    for (int i = 0; i < n; i++) {
+        table[i] += table[i + 1] * table[i - 1] + p[i * ID];
+        table[p[i + ID]] = table[table[n]];
+    }
+    p[ID] = atomic_add(total, table[n - 1]);
+}
+
 kernel void images(read_only image2d_t in, read_only image3d_t volume, sampler_t sampler, write_only image2d_t out)
 {
     int2 at = (int2)(ID, get_global_id(1));

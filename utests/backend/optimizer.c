@@ -115,6 +115,22 @@ TEST(arrays_become_selects_on_the_elements_that_an_index_can_reach)
                "%0, %1, %2 = arguments; %4 = and %0, 8; %5:1 = scmp %4, 0 [ne]; %6 = select %2, %1, %5; return %6");
 }
 
+static void promote_long_arrays(struct ir_function *function)
+{
+    function->kernel->frame_size = 96;
+    opt_promote_arrays(function);
+    opt_simplify(function);
+}
+
+TEST(arrays_too_long_for_selects_get_registers)
+{
+    CHECK_PASS(
+        promote_long_arrays,
+        "%0 = param; %1 = local_id; %2 = frame [size=96]; %3 = iadd %2, %0; store %3, %1 [private bytes=4 align=4];"
+        "%4 = iadd %2, %1; %5 = load %4 [private bytes=4 align=4]; return %5",
+        "%0 = param; %1 = local_id; write_element %0, %1 [scale=1]; %5 = read_element %1 [scale=1]; return %5");
+}
+
 TEST(arrays_stay_in_memory_if_their_address_escapes)
 {
     CHECK_UNCHANGED(promote_arrays, "%0 = frame [size=16]; %1 = iadd %0, 4; store 0, %1 [local bytes=4];"

@@ -300,11 +300,15 @@ static uint doubles(struct item it)
 
 static uint indirect_registers(struct item it)
 {
-    uint table[8];
-    UNROLLED for (uint i = 0; i < 8; i++) table[i] = it.a * (i + 1) ^ it.b >> i;
-    table[it.in[0] % 8] += it.b;
-    table[it.a % 8] ^= it.id;
-    return fold(table[it.b % 8], table[it.in[1] % 8]);
+    uint table[17];
+    UNROLLED for (uint i = 0; i < 17; i++) table[i] = it.a * (i + 1) ^ it.b >> i;
+    for (uint trip = 0; trip < it.in[0] % 4 + 6; trip++) {
+        uint shared = it.in[trip] % 16;
+        table[shared] += table[shared + 1];
+        if (it.b >> trip & 1)
+            table[(it.a >> trip) % 16] ^= table[(it.b >> trip) % 16];
+    }
+    return fold(table[it.b % 16], table[it.in[1] % 16]);
 }
 
 /* All lanes agree, forwards and backwards. */
