@@ -51,6 +51,7 @@ static const struct pass {
     ON_FUNCTIONS(opt_divisions, IR_STAGE_LEGAL),
     ON_FUNCTIONS(opt_skip_rare_work, IR_STAGE_NONE),
     ON_FUNCTIONS(lower_indices, IR_STAGE_NONE),
+    ON_FUNCTIONS(lower_shared_atomics, IR_STAGE_NONE),
     ON_FUNCTIONS(ir_analyze_uniformity, IR_STAGE_NONE),
     ON_KERNEL(lower_thread_inputs, IR_STAGE_LEGAL),
     ON_FUNCTIONS(lower_wide_arithmetic, IR_STAGE_LEGAL),

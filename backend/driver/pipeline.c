@@ -135,6 +135,7 @@ static void select_instructions(struct pipeline *p)
     OPTIMIZE(lower_indices);
     RUN(opt_remove_dead_code);
     RUN_ON_KERNEL(ir_find_loop_inputs);
+    OPTIMIZE(lower_shared_atomics);
     RUN(ir_analyze_uniformity);
     RUN_ON_KERNEL(lower_thread_inputs);
     OPTIMIZE(lower_wide_arithmetic);

@@ -64,9 +64,14 @@ static unsigned reply_length(const struct ir_inst *inst, unsigned lanes)
     return inst->def_count * registers_for(inst->defs[0], lanes);
 }
 
+static bool is_scalar_load(const struct ir_inst *inst)
+{
+    return inst->is_scalar && inst->send.origin == IR_LOAD;
+}
+
 static unsigned source_count(const struct ir_inst *inst)
 {
-    return inst->is_scalar ? 1 : inst->src_count;
+    return is_scalar_load(inst) ? 1 : inst->src_count;
 }
 
 unsigned emit_staging_registers(const struct ir_kernel *kernel, const struct ir_inst *send)
@@ -243,7 +248,7 @@ static void gather_payloads(struct emitter *e, const struct ir_inst *inst, enum 
         payloads[0] = stage(e, inst, 0, count, (struct run){free_reg, 1});
         return;
     }
-    if (inst->is_scalar) {
+    if (is_scalar_load(inst)) {
         struct ir_operand address = inst->srcs[!ir_is_value(inst->srcs[0]) ? BLOCK_OFFSET_DWORD : 0];
         unsigned length = header == OWN_HEADER ? 1 : registers_for(address, 1);
         payloads[0] = (struct run){emit_operand(e, address, ISA_UD).reg, length};

@@ -57,6 +57,7 @@ const struct ir_attribute ir_attributes[] = {
     FIELD(MEMORY, ir_memory, is_volatile, SET, "volatile"),
     FIELD(MEMORY, ir_memory, is_invariant, SET, "invariant"),
     FIELD(MEMORY, ir_memory, is_low_only, SET, "low_only"),
+    FIELD(MEMORY, ir_memory, is_once, SET, "once"),
     FIELD(MEMORY, ir_memory, is_speculative, SET, "speculative"),
 
     FIELD(IMAGE, ir_image, surface, NUMBER, "index"),

@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-/* A data-port message has its address first and then its data. A scalar one has only its address, in a uniform
+/* A data-port message has its address first and then its data. A scalar load has only its address, in a uniform
  * register. Sources that the emitter has to gather anyway are left free. */
 enum message_form {
     MESSAGE_BYTES,      /* one element of 1, 2 or 4 bytes at any address */

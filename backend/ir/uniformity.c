@@ -111,10 +111,15 @@ static bool source_varies(const struct divergence *d, const struct ir_inst *inst
     return ir_varies_at(d->varying, ir_is_value(source) ? d->definitions[source.value] : NULL, source, inst->block);
 }
 
+static bool is_done_once(const struct ir_inst *inst)
+{
+    return inst->op == IR_ATOMIC && inst->memory.is_once;
+}
+
 static bool varies(const struct divergence *d, const struct ir_inst *inst)
 {
     unsigned properties = ir_properties(inst);
-    if (inst->op == IR_BALLOT || inst->op == IR_REDUCE)
+    if (inst->op == IR_BALLOT || inst->op == IR_REDUCE || is_done_once(inst))
         return false;
     if (inst->op == IR_SHUFFLE)
         return source_varies(d, inst, inst->srcs[1]);
@@ -175,9 +180,9 @@ void ir_analyze_uniformity(struct ir_function *function)
         ir_for_each_inst(inst, block) {
             if (inst->def_count && inst->defs[0].value >= count)
                 continue;
-            inst->is_scalar = inst->def_count
-                                  ? !bitset_has(d.varying, inst->defs[0].value)
-                                  : inst->op == IR_BRANCH && !bitset_has(d.divergent_branches, block->index);
+            bool agrees =
+                is_done_once(inst) || (inst->op == IR_BRANCH && !bitset_has(d.divergent_branches, block->index));
+            inst->is_scalar = inst->def_count ? !bitset_has(d.varying, inst->defs[0].value) : agrees;
             ir_for_each_def(def, inst)
                 def->file = inst->is_scalar ? IR_FILE_UNIFORM : ir_lane_file(def->size);
             ir_for_each_src(src, inst) {

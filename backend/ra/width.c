@@ -106,6 +106,17 @@ static bool samples_in_loop(const struct ir_kernel *kernel)
     return false;
 }
 
+/* The more work-items are in such a loop at once, the more of them lose and go round again. */
+static bool retries_exchanges(const struct ir_kernel *kernel)
+{
+    ir_for_each_block(block, ARRAY_LAST(kernel->functions))
+        ir_for_each_inst(inst, block)
+            if (block->loop && inst->op == IR_SEND && inst->send.origin == IR_ATOMIC &&
+                inst->send.memory.atomic == IR_ATOMIC_COMPARE_EXCHANGE)
+                return true;
+    return false;
+}
+
 /* Doubles run eight lanes at a time whatever the width, so a kernel with many gains nothing to spill for. */
 static int tolerated_spills(struct ir_pressure demand)
 {
@@ -117,7 +128,7 @@ static unsigned widest_useful(const struct ir_kernel *kernel)
     const uint32_t *size = kernel->record.required_group_size;
     uint64_t items = (uint64_t)size[0] * size[1] * size[2];
     /* Private memory is set aside for every lane of every thread that the GPU can run. */
-    unsigned width = kernel->frame_size > LARGE_FRAME ? 16 : kernel->part->max_width;
+    unsigned width = kernel->frame_size > LARGE_FRAME || retries_exchanges(kernel) ? 16 : kernel->part->max_width;
     while (items && width > 8 && items <= width / 2)
         width /= 2;
     return width;

@@ -195,6 +195,16 @@ static void lower_wide_atomic(struct lowering *l)
         define_as_subword(l, atomic->defs[i], send->defs[0], IR_DWORD + i);
 }
 
+/* The emitter gathers its two sources. The reply is a whole register. */
+static void lower_scalar_atomic(struct lowering *l)
+{
+    struct ir_inst *atomic = l->inst;
+    struct ir_inst *send = add_send(l, MESSAGE_ATOMIC, atomic->def_count * REGISTER_DWORDS, atomic->srcs, 2, 0, 0);
+    send->is_scalar = true;
+    for (unsigned i = 0; i < send->def_count; i++)
+        send->defs[i] = i ? ir_new_value(l->function, IR_32, IR_FILE_UNIFORM) : atomic->defs[0];
+}
+
 static void lower_atomic(struct lowering *l)
 {
     struct ir_inst *atomic = l->inst;
@@ -286,7 +296,7 @@ static void lower_inst(struct lowering *l)
     case IR_STORE:
         add_access(l, form_of_access(&inst->memory, inst->src_count - 1), 0, inst->srcs, inst->src_count);
         break;
-    case IR_ATOMIC: lower_atomic(l); break;
+    case IR_ATOMIC: (inst->is_scalar ? lower_scalar_atomic : lower_atomic)(l); break;
     case IR_IMAGE_SAMPLE:
     case IR_IMAGE_FETCH: lower_sampling(l); break;
     case IR_IMAGE_LOAD:

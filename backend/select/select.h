@@ -7,6 +7,7 @@
 
 void lower_thread_inputs(struct ir_kernel *kernel);
 void lower_indices(struct ir_function *function);
+void lower_shared_atomics(struct ir_function *function);
 void lower_wide_arithmetic(struct ir_function *function);
 void lower_bit_fields(struct ir_function *function);
 void lower_modifiers(struct ir_function *function);

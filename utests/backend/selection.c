@@ -1,5 +1,6 @@
 /* The passes that settle thread inputs, phis, halves, broadcasts and the flags of branches. */
 #include "ir/analysis.h"
+#include "opt/opt.h"
 #include "select/select.h"
 #include "support/text.h"
 
@@ -94,4 +95,28 @@ static void widen(struct ir_function *function)
 TEST(a_uniform_branch_past_waiting_lanes_gets_its_flag_in_every_lane)
 {
     CHECK_PASS(widen, NESTED_BRANCHES("scalar"), NESTED_BRANCHES(""));
+}
+
+TEST(indices_give_their_constants_to_the_access)
+{
+    struct ir_kernel *kernel = parse_kernel("skl", "%0 = arguments; %1 = iadd %0, 3; %2 = shl %1, 2;"
+                                                   "%3 = read_element %2 [offset=8 scale=1]; return %3");
+    kernel->indexed_elements = 8;
+    lower_indices(kernel->functions.items[0]);
+    opt_remove_dead_code(kernel->functions.items[0]);
+    CHECK_KERNEL(kernel, "%0 = arguments; %3 = read_element %0 [offset=20 scale=4]; return %3");
+}
+
+static void share_atomics(struct ir_function *function)
+{
+    lower_shared_atomics(function);
+    opt_remove_dead_code(function);
+}
+
+TEST(an_atomic_on_one_address_is_done_once)
+{
+    CHECK_PASS(share_atomics, "%0 = local_id; atomic 8, %0 [local umax bytes=4]; return",
+               "%0 = local_id; %1 = reduce %0 [umax]; atomic 8, %1 [local umax bytes=4 once]; return");
+    CHECK_UNCHANGED(share_atomics, "%0 = local_id; atomic %0, 1 [local bytes=4]; return");
+    CHECK_UNCHANGED(share_atomics, "%0 = local_id; %1 = atomic 8, %0 [local umax bytes=4]; return %1");
 }

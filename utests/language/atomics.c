@@ -126,6 +126,48 @@ TEST(atomics_64_bits_are_refused_without_the_extension)
     CHECK_CONTAINS(failed_build_log("kernel void k(global long *p) { atom_add(p, 1L); }", NULL), "atom_add");
 }
 
+/* Some lanes take no part, and only the sums' results are used. */
+TEST(atomics_of_some_lanes_on_one_address)
+{
+    enum { COUNTERS = 8 };
+    cl_kernel kernel =
+        build_kernel(SOURCE(kernel void k(global int *totals, global const int *in, global int *owners, int step) {
+                         int id = get_global_id(0), x = in[id];
+                         if (x % 3 == 0)
+                             return;
+                         int size = x & 3, start = atomic_add(totals, size);
+                         for (int i = 0; i < size; i++)
+                             owners[start + i] = id;
+                         owners[3 * get_global_size(0) - atomic_sub(totals + 1, step) / step] = id;
+                         atomic_min(totals + 2, x), atomic_max((global uint *)totals + 3, x);
+                         atomic_or(totals + 4, x & step << id % 8), atomic_xor(totals + 5, step);
+                         atomic_xor(totals + 6, x), atomic_inc(totals + 7);
+                     }),
+                     NULL);
+    int in[ITEMS], owners[4 * ITEMS], got[COUNTERS], want[COUNTERS] = {0}, step = 5, left[ITEMS], places[ITEMS] = {0};
+    for (int i = 0; i < ITEMS; i++) {
+        int x = in[i] = (int)test_random();
+        left[i] = x % 3 ? x & 3 : 0;
+        if (x % 3 == 0)
+            continue;
+        want[0] += x & 3, want[1] -= step, want[2] = x < want[2] ? x : want[2];
+        want[3] = (unsigned)x > (unsigned)want[3] ? x : want[3];
+        want[4] |= x & step << i % 8, want[5] ^= step, want[6] ^= x, want[7]++;
+    }
+    cl_mem totals = buffer_argument(kernel, 0, NULL, sizeof got), out = buffer_argument(kernel, 2, NULL, sizeof owners);
+    buffer_argument(kernel, 1, in, sizeof in);
+    SET_ARGUMENT(kernel, 3, step);
+    launch(kernel, ITEMS, GROUP);
+    read_buffer(totals, got, sizeof got);
+    read_buffer(out, owners, sizeof owners);
+    for (int i = 0; i < COUNTERS; i++)
+        CHECK_EQ(got[i], want[i]);
+    for (int i = 0; i < want[0]; i++)
+        CHECK(left[owners[i]]-- > 0);
+    for (int i = 0; i < want[7]; i++)
+        CHECK(in[owners[3 * ITEMS + i]] % 3 && !places[owners[3 * ITEMS + i]]++);
+}
+
 /* A flag guards a plain counter. Only one lane of a group competes, as lanes cannot wait for each other. */
 TEST(atomics_order_plain_accesses)
 {

@@ -74,6 +74,25 @@ static void test_no_local_ids(void)
         expect(i, words[i], i < ITEMS / GROUP ? GROUP * NUMBER : 0);
 }
 
+/* Each work-item draws a ticket from its group, and then one from the launch. */
+static void test_shared_atomics(void)
+{
+    cl_mem buffer = new_buffer(NULL, ITEMS + 1);
+    LAUNCH(build(SOURCE(kernel void k(global uint * words) {
+               local uint drawn;
+               drawn = 0;
+               barrier(CLK_LOCAL_MEM_FENCE);
+               words[atomic_inc(words + get_global_size(0))] = atomic_inc(&drawn) < get_local_size(0);
+               barrier(CLK_LOCAL_MEM_FENCE);
+               if (drawn != get_local_size(0))
+                   words[get_global_id(0)] = 2;
+           })),
+           {buffer});
+    const cl_uint *words = read_words(buffer);
+    for (cl_uint i = 0; i <= ITEMS; i++)
+        expect(i, words[i], i < ITEMS ? 1 : ITEMS);
+}
+
 static const char count_visits[] = SOURCE(kernel void k(global uint *words) {
     atomic_add(&words[get_global_linear_id()], get_global_id(0) + (get_global_id(1) << 8) + (get_global_id(2) << 16));
 });
@@ -177,6 +196,7 @@ const struct test dispatch_tests[] = {
     {"overlap", test_overlap, IN_SELF_TEST, "Launches that run at the same time, with different arguments and code"},
     {"timestamps", test_timestamps, IN_SELF_TEST, "Profiled times, against the host's clock"},
     {"no-local-ids", test_no_local_ids, AT_EACH_WIDTH, "Threads that need no inputs of their own"},
+    {"shared-atomics", test_shared_atomics, AT_EACH_WIDTH, "One atomic for all lanes of a thread"},
     {"ragged-groups", test_ragged_groups, AT_EACH_WIDTH, "Execution masks and ids in three dimensions"},
     {"many-arguments", test_many_arguments, AT_EACH_WIDTH,
      "The largest CURBE: 1 KiB of arguments in the largest group"},
