@@ -41,6 +41,17 @@ static void long_arithmetic(global const ulong *in, global ulong *out)
     out[27] = 3UL << (a & 63) | 3UL >> (-a & 63), out[28] = 5u << (a & 31) | 5u >> (-a & 31);
 })
 
+TWIN(long_divisions_of_short_and_long_numbers,
+static void long_divisions_of_short_and_long_numbers(global const ulong *in, global ulong *out)
+{
+    for (int i = 0; i < 8; i++) {
+        ulong x = in[i] >> (in[i + 8] & 32), y = in[i + 16] >> (in[i + 24] & 48) | 2;
+        long negative = -(long)(x >> 1), divisor = i & 1 ? (long)y : -(long)(y >> 1);
+        out[4 * i] = x / y, out[4 * i + 1] = x % y;
+        out[4 * i + 2] = negative / divisor, out[4 * i + 3] = (long)(x >> 1) % divisor;
+    }
+})
+
 TWIN(overflow_checks_and_bit_counts,
 static void overflow_checks_and_bit_counts(global const ulong *in, global ulong *out)
 {

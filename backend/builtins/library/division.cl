@@ -1,4 +1,4 @@
-/* 64-bit integer division. Dividing by zero gives any value, and ends. */
+/* 64-bit integer division. A divisor of 0 counts as 1, which the import relies on. */
 #include "library.h"
 
 HELPER float estimate(ulong x)
@@ -10,6 +10,7 @@ HELPER float estimate(ulong x)
  * 2^-21 of it, so the bias keeps it low, and each step gains 19 bits. */
 HELPER ulong2 divide(ulong dividend, ulong divisor)
 {
+    divisor = greatest(divisor, 1ul);
     float inverse = __gen_rcp(estimate(divisor)) * (1 - 0x1p-20f);
     ulong quotient = 0;
     while (dividend > divisor - 1) {
@@ -33,7 +34,10 @@ HELPER ulong2 divide_magnitudes(long a, long b)
     return divide(negate_if(a, a >> 63), negate_if(b, b >> 63));
 }
 
-ulong __cruller_udiv_i64(ulong a, ulong b) { return divide(a, b).x; }
-ulong __cruller_urem_i64(ulong a, ulong b) { return divide(a, b).y; }
-long __cruller_sdiv_i64(long a, long b) { return negate_if(divide_magnitudes(a, b).x, (a ^ b) >> 63); }
-long __cruller_srem_i64(long a, long b) { return negate_if(divide_magnitudes(a, b).y, a >> 63); }
+/* Most numbers of 64 bits are indices that would fit in 32, and the optimiser knows more ways to divide those. */
+#define SMALL_OR(operator, otherwise) ((ulong)(a | b) >> 32 ? (otherwise) : (uint)a operator greatest((uint)b, 1u))
+
+ulong __cruller_udiv_i64(ulong a, ulong b) { return SMALL_OR(/, divide(a, b).x); }
+ulong __cruller_urem_i64(ulong a, ulong b) { return SMALL_OR(%, divide(a, b).y); }
+long __cruller_sdiv_i64(long a, long b) { return SMALL_OR(/, negate_if(divide_magnitudes(a, b).x, (a ^ b) >> 63)); }
+long __cruller_srem_i64(long a, long b) { return SMALL_OR(%, negate_if(divide_magnitudes(a, b).y, a >> 63)); }

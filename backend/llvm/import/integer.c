@@ -67,6 +67,17 @@ static struct ir_operand divide(struct importer *im, enum ir_op op, unsigned bit
     return *call_routine(im, routines[op], operands, 2);
 }
 
+/* The library treats 0 as 1, and so needs none of guard_divisors' work. Without that, it can see an argument. */
+static struct ir_operand unguarded_divisor(struct importer *im, LLVMValueRef division, struct ir_operand y)
+{
+    LLVMValueRef guard = LLVMGetOperand(division, 1), callee = callee_of(guard);
+    if (!callee || strcmp(name_of(callee), "llvm.umax.i64") != 0)
+        return y;
+    LLVMValueRef least = LLVMGetOperand(guard, 1);
+    struct ir_operand divisor = *operand_of(im, guard, 0);
+    return LLVMIsAConstantInt(least) && LLVMConstIntGetZExtValue(least) == 1 && ir_is_value(divisor) ? divisor : y;
+}
+
 /* With one bit, the only divisor is 1 and the only count of a shift 0. */
 static struct ir_operand bit_arithmetic(struct ir_builder *b, LLVMOpcode opcode, struct ir_operand x,
                                         struct ir_operand y)
@@ -94,10 +105,10 @@ struct ir_operand integer_arithmetic(struct importer *im, LLVMValueRef inst, LLV
     case LLVMShl: return hinted(im, IR_SHL, x, shift_count(im, y, bits), wrap_hints(inst, bits));
     case LLVMLShr: return ir_binary(b, IR_LSHR, extend(im, x, bits, false), shift_count(im, y, bits));
     case LLVMAShr: return ir_binary(b, IR_ASHR, extend(im, x, bits, true), shift_count(im, y, bits));
-    case LLVMSDiv: return divide(im, IR_SDIV, bits, x, y);
-    case LLVMUDiv: return divide(im, IR_UDIV, bits, x, y);
-    case LLVMSRem: return divide(im, IR_SREM, bits, x, y);
-    case LLVMURem: return divide(im, IR_UREM, bits, x, y);
+    case LLVMSDiv: return divide(im, IR_SDIV, bits, x, unguarded_divisor(im, inst, y));
+    case LLVMUDiv: return divide(im, IR_UDIV, bits, x, unguarded_divisor(im, inst, y));
+    case LLVMSRem: return divide(im, IR_SREM, bits, x, unguarded_divisor(im, inst, y));
+    case LLVMURem: return divide(im, IR_UREM, bits, x, unguarded_divisor(im, inst, y));
     case LLVMAnd: return ir_binary(b, IR_AND, x, y);
     case LLVMOr:
         /* LLVM writes a sum without carries as an `or`, which would hide an address's constant term. */
