@@ -103,6 +103,7 @@ static void legalize(struct pipeline *p)
     RUN(lower_private_memory);
     OPTIMIZE(opt_simplify);
     OPTIMIZE(opt_hoist_invariants);
+    OPTIMIZE_KERNEL(opt_bound_work);
     OPTIMIZE(opt_promote_memory);
     OPTIMIZE(opt_sum_products_as_floats);
     OPTIMIZE(opt_unroll_loops);

@@ -38,7 +38,7 @@ const struct ir_attribute ir_attributes[] = {
           "global_size", "global_offset", "group_count", [BINARY_PARAM_WORK_DIMENSIONS] = "work_dimensions",
           "private_scale", "printf_size", [BINARY_PARAM_CONSTANT] = "constant", [BINARY_PARAM_ADD] = "add",
           "subtract", "multiply", "shift_left", "reciprocal", "reciprocal_shift", "magnitude", "logarithm",
-          "low_reciprocal"),
+          "low_reciprocal", "saturating_add", "saturating_multiply", "work"),
     FIELD(PARAM, ir_inst, param.a, NUMBER, "a"),
     FIELD(PARAM, ir_inst, param.b, NUMBER, "b"),
 

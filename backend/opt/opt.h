@@ -6,6 +6,7 @@
 
 void opt_apply_guard(struct ir_function *function);
 void opt_find_invariant_loads(struct ir_kernel *kernel);
+void opt_bound_work(struct ir_kernel *kernel);
 void opt_remove_dead_code(struct ir_function *function);
 void opt_simplify(struct ir_function *function);
 void opt_specialize_interior(struct ir_function *function);

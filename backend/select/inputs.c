@@ -134,6 +134,7 @@ void finish_params(struct ir_kernel *kernel)
     unsigned registers = (count_inputs(kernel) + INPUTS_A_REGISTER - 1) / INPUTS_A_REGISTER;
     unsigned next_input = registers * INPUTS_A_REGISTER, kept = 0;
     for (unsigned i = kernel->params.count; i--;) {
+        if (params[i].kind == BINARY_PARAM_WORK)
         if (params[i].input == IR_NO_INPUT || !is_derived(&params[i]))
             continue;
         for (uint32_t *term = &params[i].a; term; term = term == &params[i].a ? &params[i].b : NULL) {

@@ -63,6 +63,7 @@ enum binary_kernel_flag {
     BINARY_KERNEL_IGNORES_GROUPS = 1 << 8, /* it asks nothing about its group or sub-group, and has no barrier */
     BINARY_KERNEL_LARGE_GROUPS = 1 << 9,   /* its code is right for groups of 512; else only up to the size below */
     BINARY_KERNEL_LANES_ALONG_Y = 1 << 10, /* work-items fill lanes y first, then x */
+    BINARY_KERNEL_BOUNDED = 1 << 11,       /* it loops, but has a BINARY_PARAM_WORK */
 };
 
 enum { BINARY_SMALL_GROUP_SIZE = 256 };
@@ -230,8 +231,13 @@ enum binary_param_kind {
     BINARY_PARAM_MAGNITUDE,        /* of a, read as signed */
     BINARY_PARAM_LOGARITHM,        /* of a, to base 2 and rounded down */
     BINARY_PARAM_LOW_RECIPROCAL,   /* (2^(32 + that logarithm) - 1) / a. To both of these, 0 is 1. */
+    BINARY_PARAM_SATURATING_ADD,
+    BINARY_PARAM_SATURATING_MULTIPLY,
+    BINARY_PARAM_WORK, /* a, which tells the host that a wave of threads should end within so many BINARY_WORK_NS */
     BINARY_PARAM_END,
 };
+
+enum { BINARY_WORK_NS = 32 };
 
 enum binary_image_info {
     BINARY_IMAGE_WIDTH,
@@ -266,6 +272,9 @@ static inline uint32_t binary_derive_param(enum binary_param_kind kind, uint32_t
     case BINARY_PARAM_MAGNITUDE: return a >> 31 ? -a : a;
     case BINARY_PARAM_LOGARITHM: return low_log;
     case BINARY_PARAM_LOW_RECIPROCAL: return (uint32_t)(((UINT64_C(1) << (32 + low_log)) - 1) / (a ? a : 1));
+    case BINARY_PARAM_SATURATING_ADD: return a + b < a ? UINT32_MAX : a + b;
+    case BINARY_PARAM_SATURATING_MULTIPLY: return (uint64_t)a * b >> 32 ? UINT32_MAX : a * b;
+    case BINARY_PARAM_WORK: return a;
     default: return 0;
     }
 }

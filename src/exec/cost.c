@@ -1,6 +1,7 @@
 #include "exec/cost.h"
 
 #include "base/hash.h"
+#include "exec/inputs.h"
 #include "exec/occupancy.h"
 
 /* Such a thread waits for memory a few times, and runs each instruction once beside six other threads. */
@@ -40,6 +41,7 @@ struct pace_launch cost_describe(cl_kernel kernel, const struct binary_kernel *c
         .groups = range_groups(range),
         .wave_groups = occupancy_wave_groups(kernel->context->device->gpu, code, range, local_memory),
         .wave_ns = code->flags & BINARY_KERNEL_LOOP_FREE ? loop_free_wave_ns(code) : 0,
+        .looping_wave_ns = code->flags & BINARY_KERNEL_BOUNDED ? inputs_work_ns(kernel, code, range) : 0,
         .is_even = !(inputs >> BINARY_LOOP_POSITION & 1),
     };
     for (unsigned d = 0; d < range->dimensions; d++) {

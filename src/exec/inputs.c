@@ -45,10 +45,9 @@ static uint64_t range_fact(const struct range *range, const struct grid_box *box
     }
 }
 
-static uint32_t param_value(const struct bindings *bindings, const struct range *range, const struct grid_box *box,
-                            const struct binary_param *param, const uint32_t *inputs)
+static uint32_t param_value(cl_kernel kernel, const struct workspace *workspace, const struct range *range,
+                            const struct grid_box *box, const struct binary_param *param, const uint32_t *inputs)
 {
-    cl_kernel kernel = bindings->kernel;
     switch (param->kind) {
     case BINARY_PARAM_VALUE: return kernel_value(kernel, param->a, param->b);
     case BINARY_PARAM_SMALL_VALUES: return pack_values(kernel, param->a, param->b);
@@ -61,7 +60,7 @@ static uint32_t param_value(const struct bindings *bindings, const struct range 
     case BINARY_PARAM_LOCAL_ADDRESS: return param->b ? 0 : (uint32_t)kernel_local_offset(kernel, param->a);
     case BINARY_PARAM_IMAGE_INFO: return image_fact(kernel->arguments[param->a].memory, param->b);
     case BINARY_PARAM_WORK_DIMENSIONS: return range->dimensions;
-    case BINARY_PARAM_PRIVATE_SCALE: return bindings->workspace->private_memory.size;
+    case BINARY_PARAM_PRIVATE_SCALE: return workspace ? workspace->private_memory.size : 0;
     case BINARY_PARAM_PRINTF_SIZE: return PRINTF_BUFFER_SIZE;
     default:
         if (param->kind >= BINARY_PARAM_ADD)
@@ -75,5 +74,18 @@ void inputs_fill(uint32_t inputs[BINARY_MAX_INPUTS], const struct bindings *bind
 {
     memset(inputs, 0, (size_t)bindings->code->shared_registers * GEN_REGISTER_SIZE);
     for (uint32_t i = 0; i < bindings->code->params.count; i++)
-        inputs[bindings->params[i].input] = param_value(bindings, range, box, &bindings->params[i], inputs);
+        inputs[bindings->params[i].input] =
+            param_value(bindings->kernel, bindings->workspace, range, box, &bindings->params[i], inputs);
+}
+
+uint64_t inputs_work_ns(cl_kernel kernel, const struct binary_kernel *code, const struct range *range)
+{
+    uint32_t inputs[BINARY_MAX_INPUTS];
+    const struct binary_param *params = kernel->module->binary.params + code->params.first;
+    for (const struct binary_param *param = params; param < params + code->params.count; param++) {
+        inputs[param->input] = param_value(kernel, NULL, range, &(struct grid_box){0}, param, inputs);
+        if (param->kind == BINARY_PARAM_WORK)
+            return (uint64_t)inputs[param->input] * BINARY_WORK_NS;
+    }
+    return 0;
 }

@@ -9,4 +9,7 @@
 void inputs_fill(uint32_t inputs[BINARY_MAX_INPUTS], const struct bindings *bindings, const struct range *range,
                  const struct grid_box *box);
 
+/* The compiler's bound on the time of a wave, or 0 if it found none. */
+uint64_t inputs_work_ns(cl_kernel kernel, const struct binary_kernel *code, const struct range *range);
+
 #endif

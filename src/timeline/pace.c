@@ -57,8 +57,12 @@ static struct belief believe(const struct pacer *pacer, const struct pace *pace,
         return (struct belief){pace->group_ns, INFINITY};
     if (pace->group_ns)
         return (struct belief){pace->group_ns, pacer->seen_waves};
+    double wave_groups = (double)MIN(launch->wave_groups, launch->groups);
     if (launch->wave_ns)
-        return (struct belief){(double)launch->wave_ns / (double)MIN(launch->wave_groups, launch->groups), INFINITY};
+        return (struct belief){launch->wave_ns / wave_groups, INFINITY};
+    /* A bound may be far too high, so one that allows no more than ignorance does is not used. */
+    if (launch->looping_wave_ns && (double)launch->looping_wave_ns * pacer->new_waves < pacer->batch_ns)
+        return (struct belief){(double)launch->looping_wave_ns / wave_groups, pacer->seen_waves};
     return (struct belief){0, pacer->new_waves};
 }
 

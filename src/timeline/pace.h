@@ -5,7 +5,7 @@
  *
  *     proven   the same launch has run to its end, so it weighs the time that it took
  *     seen     the same, but on other data or on another stretch of the range; the time is a guess, so a batch also
- *              holds only so many waves
+ *              holds only so many waves. The compiler's bound on its loops is such a guess too
  *     new      nothing is known, and a batch holds fewer waves still
  *
  * docs/internals/long-work.md states when that is safe. Everything here is under the timeline's lock. */
@@ -21,8 +21,9 @@ struct pace_launch {
     uint64_t key;  /* a hash of its code, its range, and the values that can change its loops */
     uint64_t data; /* a hash of the memory that can change them; 0 if none can */
     uint64_t groups, wave_groups;
-    uint32_t wave_ns; /* a generous guess for code that cannot loop; else 0 */
-    bool is_even;     /* its loops are the same all along the range */
+    uint64_t looping_wave_ns; /* a generous guess for code whose loops have bounds; else 0 */
+    uint32_t wave_ns;         /* a generous guess for code that cannot loop; else 0 */
+    bool is_even;             /* its loops are the same all along the range */
 };
 
 /* What the launches of one key have shown. */

@@ -127,6 +127,7 @@ static struct job random_job(uint64_t key, double slowest_wave_ns)
     struct job job = even_job(key, 1, random_wave_ns(slowest_wave_ns));
     job.launch.groups = 1 + test_random() % (UINT64_C(4) << test_random() % 14);
     job.launch.is_even = test_random() % 2;
+    job.launch.looping_wave_ns = test_random() % 2 ? (uint64_t)random_wave_ns(slowest_wave_ns) : 0; /* often wrong */
     for (unsigned i = 0; !job.launch.is_even && i < MOST_STRETCHES; i++)
         job.wave_ns[i] = random_wave_ns(slowest_wave_ns);
     return job;
@@ -190,6 +191,21 @@ TEST(a_proven_launch_is_not_cut)
         run(model, &job);
     finish(model);
     CHECK_EQ(model->submissions, 1);
+}
+
+TEST(a_first_launch_with_short_loops_is_cut_less)
+{
+    unsigned submissions[2];
+    for (unsigned is_bounded = 0; is_bounded < 2; is_bounded++) {
+        struct model *model = new_model(&generations[0]);
+        struct job job = even_job(1, 16, 0.01 * ms);
+        job.launch.looping_wave_ns = is_bounded * 50000;
+        run(model, &job);
+        finish(model);
+        submissions[is_bounded] = model->submissions;
+    }
+    CHECK(submissions[0] > 1);
+    CHECK_EQ(submissions[1], 1);
 }
 
 TEST(a_pace_is_not_lent_to_another_kernel_or_to_other_data)
