@@ -104,6 +104,7 @@ static void legalize(struct pipeline *p)
     OPTIMIZE(opt_simplify);
     OPTIMIZE(opt_hoist_invariants);
     OPTIMIZE_KERNEL(opt_bound_work);
+    OPTIMIZE(opt_unswitch_loops);
     OPTIMIZE(opt_promote_memory);
     OPTIMIZE(opt_sum_products_as_floats);
     OPTIMIZE(opt_unroll_loops);
@@ -128,6 +129,7 @@ static void optimize(struct pipeline *p)
     OPTIMIZE(opt_hoist_invariants);
     OPTIMIZE(opt_fetch_texels);
     OPTIMIZE(opt_simplify);
+    OPTIMIZE(opt_load_before_barriers);
     OPTIMIZE(opt_skip_rare_work);
 }
 

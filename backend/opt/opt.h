@@ -13,6 +13,7 @@ void opt_specialize_interior(struct ir_function *function);
 void opt_flatten_branches(struct ir_function *function);
 void opt_promote_arrays(struct ir_function *function);
 void opt_hoist_invariants(struct ir_function *function);
+void opt_unswitch_loops(struct ir_function *function);
 void opt_promote_memory(struct ir_function *function);
 void opt_sum_products_as_floats(struct ir_function *function);
 void opt_unroll_loops(struct ir_function *function);
@@ -22,6 +23,7 @@ void opt_reassociate(struct ir_function *function);
 void opt_fuse_multiply_adds(struct ir_function *function);
 void opt_derive_params(struct ir_function *function);
 void opt_divisions(struct ir_function *function);
+void opt_load_before_barriers(struct ir_function *function);
 void opt_skip_rare_work(struct ir_function *function);
 void opt_fetch_texels(struct ir_function *function);
 

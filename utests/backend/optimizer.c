@@ -235,3 +235,39 @@ TEST(unroll_knows_the_count_from_the_range_of_a_local_id)
                "b2: return",
                "%0 = local_id; store %0, 0 [local bytes=1]; %1 = iadd %0, 512; store %1, 0 [local bytes=1]; return");
 }
+
+TEST(unswitch_copies_a_loop_for_each_side_of_a_flag)
+{
+    struct ir_kernel *kernel =
+        run_pass("skl", opt_unswitch_loops,
+                 "b0: %0 = param; %1:1 = scmp %0, 0 [ne]; jump b1;"
+                 "b1: %2 = phi b0 0, b3 %3; branch %1, b2, b3; b2: store %2, 1 [local bytes=4]; jump b3;"
+                 "b3: %3 = iadd %2, 4; %4:1 = scmp %3, 64 [lt]; branch %4, b1, b4; b4: return %3");
+    CHECK_KERNEL(parse_kernel("skl", kernel_text(kernel, 0)), /* which sorts the phis' edges */
+                 "b0: %0 = param; %1:1 = scmp %0, 0 [ne]; branch %1, b3, b1; b1: jump b2;"
+                 "b2: %2 = phi b1 0, b2 %3; %3 = iadd %2, 4; %4:1 = scmp %3, 64 [lt]; branch %4, b2, b5; b3: jump b4;"
+                 "b4: %5 = phi b3 0, b4 %6; store %5, 1 [local bytes=4]; %6 = iadd %5, 4; %7:1 = scmp %6, 64 [lt];"
+                 "branch %7, b4, b5; b5: %8 = phi b4 %6, b2 %3; return %8");
+    CHECK_UNCHANGED(opt_unswitch_loops,
+                    "b0: %0 = local_id; %1:1 = scmp %0, 0 [ne]; jump b1;"
+                    "b1: %2 = phi b0 0, b3 %3; branch %1, b2, b3; b2: store %2, 1 [local bytes=4]; jump b3;"
+                    "b3: %3 = iadd %2, 4; %4:1 = scmp %3, 64 [lt]; branch %4, b1, b4; b4: return %3");
+}
+
+#define LOCAL_BARRIER "fence [index=1]; barrier;"
+
+TEST(a_load_passes_a_barrier_only_if_nothing_was_written_since_the_last)
+{
+    CHECK_PASS(opt_load_before_barriers,
+               "%0 = local_id;" LOCAL_BARRIER LOCAL_BARRIER "%1 = load %0 [local bytes=4]; return %1",
+               "%0 = local_id;" LOCAL_BARRIER "%1 = load %0 [local bytes=4];" LOCAL_BARRIER "return %1");
+    CHECK_UNCHANGED(opt_load_before_barriers,
+                    "%0 = local_id;" LOCAL_BARRIER "store 0, %0 [local bytes=4];" LOCAL_BARRIER
+                    "%1 = load %0 [local bytes=4]; return %1");
+    CHECK_UNCHANGED(opt_load_before_barriers, "%0 = local_id;" LOCAL_BARRIER LOCAL_BARRIER
+                                              "store 0, %0 [local bytes=4]; %1 = load %0 [local bytes=4]; return %1");
+    CHECK_UNCHANGED(opt_load_before_barriers,
+                    "b0: %0 = local_id;" LOCAL_BARRIER "jump b1; b1:" LOCAL_BARRIER
+                    "%1 = load %0 [local bytes=4]; store %1, 0 [local bytes=4]; %2:1 = scmp %1, 0 [ne];"
+                    "branch %2, b1, b2; b2: return");
+}

@@ -110,3 +110,37 @@ TEST(guarded_loads_may_point_anywhere_when_the_guard_fails)
     for (int i = 0; i < ITEMS; i++)
         CHECK_EQ(out[i], in[i] + (i ? in[i - 1] : 0));
 }
+
+TEST(a_loop_obeys_each_of_its_flags)
+{
+    enum { LANES = 21, TRIPS = 7 };
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global uint * data, int trips, int flags) {
+                                        global uint *own = data + get_global_id(0) * (trips + 1);
+                                        uint sum = 0;
+                                        for (int i = 0; i < trips; i++) {
+                                            if (flags & 1)
+                                                own[i] += sum;
+                                            sum += flags & 2 ? own[i] / (sum | 1) : own[i];
+                                        }
+                                        own[trips] = sum;
+                                    }),
+                                    NULL);
+    SET_ARGUMENT(kernel, 1, (cl_int){TRIPS});
+    for (cl_int flags = 0; flags < 4; flags++) {
+        cl_uint data[LANES][TRIPS + 1], got[LANES][TRIPS + 1];
+        for (size_t i = 0; i < LANES * (TRIPS + 1); i++)
+            data[i % LANES][i / LANES] = (cl_uint)test_random();
+        cl_mem buffer = buffer_argument(kernel, 0, data, sizeof data);
+        SET_ARGUMENT(kernel, 2, flags);
+        launch(kernel, LANES, LANES);
+        read_buffer(buffer, got, sizeof got);
+        for (size_t lane = 0; lane < LANES; lane++) {
+            cl_uint sum = 0;
+            for (size_t i = 0; i < TRIPS; i++) {
+                CHECK_EQ(got[lane][i], data[lane][i] + (flags & 1 ? sum : 0));
+                sum += flags & 2 ? got[lane][i] / (sum | 1) : got[lane][i];
+            }
+            CHECK_EQ(got[lane][TRIPS], sum);
+        }
+    }
+}
