@@ -11,11 +11,15 @@
 #include "ir/bitset.h"
 #include "ir/builder.h"
 #include "opt/opt.h"
+#include "opt/steps.h"
 
 #include <string.h>
 
 /* The window counts accesses and bounds the time; the distance counts instructions and bounds the registers. */
 enum { WINDOW = 96, MAX_DISTANCE = 400, MAX_LANE_BYTES = 16, MAX_UNIFORM_BYTES = 64, MAX_ELEMENT_BYTES = 4 };
+
+/* Unaligned dwords are merged if there are so many bytes of them, and if each message would take so many clocks. */
+enum { SHORTEST_UNALIGNED_RUN = 12, SCATTERED_CLOCKS = 8 };
 
 struct access {
     struct ir_inst *inst; /* NULL once merged away */
@@ -24,10 +28,12 @@ struct access {
     uint32_t position;
     bool is_uniform;
     bool has_aligned_base; /* a multiple of 4 */
+    bool starts_run;       /* of unaligned dwords */
 };
 
 struct merger {
     struct ir_kernel *kernel;
+    const float *steps; /* once they are needed */
     ARRAY(struct access) accesses;
 };
 
@@ -88,6 +94,9 @@ static bool extends(const struct group *g, const struct access *a)
     if (a->inst->op == IR_STORE)
         return (a->start == g->end || a->end == g->start) &&
                size <= (is_dwords(anchor) ? MAX_LANE_BYTES : MAX_ELEMENT_BYTES);
+    if (anchor->starts_run)
+        return a->inst->memory.bytes == 4 && (a->start == g->end || a->end == g->start) &&
+               size <= OPT_LONGEST_UNALIGNED_RUN;
     if (!is_dwords(anchor))
         return a->start <= g->end && a->end >= g->start && size <= MAX_ELEMENT_BYTES;
     if (anchor->is_uniform)
@@ -222,6 +231,27 @@ static void merge_at(const struct merger *m, struct access *anchor, enum ir_op o
         merge_group(&g);
 }
 
+static void merge_unaligned_runs(struct merger *m, const struct ir_function *function)
+{
+    for (struct access *a = m->accesses.items; a < m->accesses.items + m->accesses.count; a++) {
+        if (!can_merge(a) || a->inst->op != IR_LOAD || a->inst->memory.space != IR_SURFACE ||
+            a->inst->memory.bytes != 4 || is_dwords(a) || a->is_uniform)
+            continue;
+        if (!m->steps)
+            m->steps = opt_find_steps(function, 1u << binary_lane_dimension(&m->kernel->record), OPT_USUAL_DATA_STEP);
+        if (opt_port_clocks(a->inst, opt_step_of(m->steps, a->base)) < SCATTERED_CLOCKS)
+            continue;
+        struct group g;
+        a->starts_run = true;
+        find_group(m, a, &g);
+        if (g.end - g.start < SHORTEST_UNALIGNED_RUN)
+            continue;
+        merge_group(&g);
+        opt_realign_load(a->inst);
+        a->inst = NULL;
+    }
+}
+
 static bool holds_data_of(const struct access *store, const struct access *load)
 {
     const struct ir_inst *inst = store->inst;
@@ -312,5 +342,6 @@ void opt_merge_accesses(struct ir_function *function)
             for (unsigned i = m.accesses.count; i--;)
                 merge_at(&m, &m.accesses.items[i], IR_STORE);
         }
+        merge_unaligned_runs(&m, function);
     }
 }

@@ -27,6 +27,10 @@ void opt_load_before_barriers(struct ir_function *function);
 void opt_skip_rare_work(struct ir_function *function);
 void opt_fetch_texels(struct ir_function *function);
 
+/* Replaces an unaligned load of several dwords, of at most so many bytes. */
+enum { OPT_LONGEST_UNALIGNED_RUN = 32 };
+void opt_realign_load(struct ir_inst *run);
+
 /* Whether opt_fetch_texels would change a variant of this optimised function. */
 bool opt_would_fetch_texels(struct ir_function *function);
 

@@ -8,6 +8,10 @@
  * These are guesses, and nothing's correctness rests on them. */
 #include "opt/steps.h"
 
+#include "ir/analysis.h"
+#include "ir/bitset.h"
+#include "opt/opt.h"
+
 #include <math.h>
 
 enum { LANES = 16, LINE_BYTES = 64, LOCAL_BANKS = 16 };
@@ -54,15 +58,34 @@ static float find_step(const float *steps, const struct ir_inst *inst, unsigned 
     }
 }
 
+/* As the bounds of a binary search are. */
+static bool is_chosen_by_data(const float *steps, const uint64_t *from_memory, const struct ir_inst *inst)
+{
+    return inst->op == IR_SELECT && inst->block->loop && opt_step_of(steps, inst->srcs[2]) &&
+           bitset_has(from_memory, inst->srcs[2].value);
+}
+
+/* An index into a short table cannot send the lanes far apart. */
+static float within_range(float step, const uint32_t *zeros, struct ir_operand x)
+{
+    uint32_t largest = x.size == IR_32 ? ~zeros[x.value] : 0;
+    return largest ? fminf(step, ((float)largest + 1) / LANES) : step;
+}
+
 float *opt_find_steps(const struct ir_function *function, unsigned dimensions, float data_step)
 {
     float *steps = ARENA_NEW(arena_temporary(function->kernel->arena), float, function->value_count);
+    const uint32_t *zeros = ir_find_zeros(function);
+    const uint64_t *from_memory = opt_find_values_from_memory(function);
     for (unsigned sweep = 0; sweep < (function->loops.count ? SWEEPS_WITH_LOOPS : 1); sweep++)
         ir_for_each_block(block, function)
-            ir_for_each_inst(inst, block)
+            ir_for_each_inst(inst, block) {
+                float step = inst->def_count ? find_step(steps, inst, dimensions, data_step) : 0;
+                if (is_chosen_by_data(steps, from_memory, inst))
+                    step = fmaxf(step, data_step);
                 ir_for_each_def(def, inst)
-                    steps[def->value] =
-                        def == inst->defs ? find_step(steps, inst, dimensions, data_step) : steps[inst->defs[0].value];
+                    steps[def->value] = inst->op == IR_LOCAL_ID ? step : within_range(step, zeros, *def);
+            }
     return steps;
 }
 
@@ -71,7 +94,8 @@ float *opt_find_steps(const struct ir_function *function, unsigned dimensions, f
 float opt_port_clocks(const struct ir_inst *access, float step)
 {
     unsigned dwords = access->def_count + access->src_count - 1u;
-    float transfer = (float)(1 + dwords);
+    bool is_within_line = access->op == IR_LOAD && dwords == 1 && access->memory.bytes == 4 && step > 0 && step < 4;
+    float transfer = is_within_line ? 1 : (float)(1 + dwords);
     if (access->memory.space == IR_LOCAL) {
         unsigned apart = (unsigned)fminf(step / 4, 1 << 20);
         return fmaxf(transfer, apart ? (float)(1 << __builtin_ctz(apart | LOCAL_BANKS)) : 1);

@@ -18,13 +18,16 @@
 /* All for sixteen lanes. The EUs of a subslice issue four instructions a clock. */
 static const float INSTRUCTION_CLOCKS = 0.25f, FETCH_CLOCKS = 4, FETCH_INSTRUCTIONS = 3;
 
+/* A trip round a loop waits some 220 clocks for its loads, and a subslice has 56 threads to share that. */
+static const float ROUND_TRIP_CLOCKS = 4;
+
 /* The code must get this much faster. A block that is in no loop and has few loads is waiting for DRAM. */
 static const float LEAST_GAIN = 0.2f;
 enum { FEWEST_LOADS = 6, THREAD_INSTRUCTIONS = 12, MAX_CANDIDATES = 256, CHANNELS = 4, WIDEST_TEXEL = 16 };
 
 struct demand {
     float port, sampler, arithmetic;
-    float least_port; /* before any load moved, if all indices in data turn out to be neighbours */
+    float least_time; /* of the port before any load moved, if all indices in data turn out to be neighbours */
 };
 
 struct candidate {
@@ -64,7 +67,7 @@ static unsigned alignment_of(const struct balancer *b, const struct ir_inst *loa
     return known > load->memory.alignment ? known : load->memory.alignment;
 }
 
-/* The texel that suits the load, or 0 if none does. Dwords that are not aligned together go one by one. */
+/* The texel that suits the load, or 0 if none does. Dwords that are not aligned together go in pairs, or one by one. */
 static unsigned texel_size_for(const struct balancer *b, const struct ir_inst *load)
 {
     unsigned whole = load->memory.bytes * (load->def_count == 3 ? 4 : load->def_count),
@@ -72,12 +75,14 @@ static unsigned texel_size_for(const struct balancer *b, const struct ir_inst *l
     unsigned taken = b->texel_sizes[load->memory.surface];
     if (alignment >= whole && (!taken || taken == whole))
         return whole;
+    if (load->def_count == 4 && alignment >= 8 && (!taken || taken == 8))
+        return 8;
     return load->memory.bytes == 4 && alignment >= 4 && (!taken || taken == 4) ? 4 : 0;
 }
 
 static unsigned count_fetches(const struct ir_inst *load, unsigned texel_size)
 {
-    return texel_size > 4 ? 1 : load->def_count;
+    return texel_size > 4 ? (4 * load->def_count + texel_size - 1) / texel_size : load->def_count;
 }
 
 static struct demand after_moving(struct demand demand, const struct candidate *c, unsigned texel_size)
@@ -98,7 +103,7 @@ static struct demand survey(struct balancer *b, const struct ir_block *block, st
         } else if (ir_memory_of(inst)) {
             float step = opt_step_of(b->steps, inst->srcs[0]), clocks = varies ? opt_port_clocks(inst, step) : 1;
             demand.port += clocks;
-            demand.least_port += varies ? opt_port_clocks(inst, opt_step_of(b->least_steps, inst->srcs[0])) : 1;
+            demand.least_time += varies ? opt_port_clocks(inst, opt_step_of(b->least_steps, inst->srcs[0])) : 1;
             if (varies && may_fetch(b, inst) && b->count < MAX_CANDIDATES)
                 b->candidates[b->count++] = (struct candidate){inst, clocks, false};
         } else if (inst->op != IR_PHI) {
@@ -123,7 +128,7 @@ static struct candidate *choose(struct balancer *b, struct demand demand)
             opt_step_of(b->least_steps, c->load->srcs[0]) < opt_step_of(b->steps, c->load->srcs[0]))
             continue;
         if (size && longest(after) < longest(demand) &&
-            after.sampler <= fmaxf(after.least_port, after.arithmetic / 2) && ratio > best_ratio)
+            after.sampler <= fmaxf(after.least_time, after.arithmetic / 2) && ratio > best_ratio)
             best = c, best_ratio = ratio;
     }
     return best;
@@ -136,7 +141,7 @@ static void fetch(struct ir_inst *load, unsigned texel_size)
     unsigned shift = __builtin_ctz(texel_size), source = kernel->surfaces.items[load->memory.surface].source;
     unsigned count = count_fetches(load, texel_size), results = load->def_count / count;
     for (unsigned i = 0; i < count; i++) {
-        struct ir_operand offset = ir_binary_imm(&b, IR_IADD, load->srcs[0], 4 * i);
+        struct ir_operand offset = ir_binary_imm(&b, IR_IADD, load->srcs[0], texel_size * i);
         struct ir_operand place[] = {ir_binary_imm(&b, IR_AND, ir_binary_imm(&b, IR_LSHR, offset, shift),
                                                    BINARY_TEXEL_ROW_SIZE / texel_size - 1),
                                      ir_binary_imm(&b, IR_LSHR, offset, __builtin_ctz(BINARY_TEXEL_ROW_SIZE))};
@@ -147,7 +152,7 @@ static void fetch(struct ir_inst *load, unsigned texel_size)
             /* The mask tells later passes what the load did. They read the bytes in place. */
             struct ir_operand x =
                 texel_size < 4 ? ir_binary_imm(&b, IR_AND, texel->defs[j], (1u << 8 * texel_size) - 1) : texel->defs[j];
-            ir_emit(&b, IR_MOV, IR_32, 1, &x, 1)->defs[0] = load->defs[i + j];
+            ir_emit(&b, IR_MOV, IR_32, 1, &x, 1)->defs[0] = load->defs[i * results + j];
         }
     }
     ir_remove(load);
@@ -163,6 +168,8 @@ static bool balance(struct balancer *b, const struct ir_block *start)
          block == start || (block && start->loop && ir_loop_contains(start->loop, block)); block = ir_next_block(block))
         if (block->loop == start->loop)
             first = survey(b, block, first);
+    if (start->loop)
+        first.least_time = fmaxf(first.least_time, ROUND_TRIP_CLOCKS);
     if (!start->loop && b->count < FEWEST_LOADS)
         return false;
     struct demand demand = first;

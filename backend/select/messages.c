@@ -246,7 +246,8 @@ static void lower_sampling(struct lowering *l)
     bool has_lod_zero = l->part->has_lod_zero, has_level = inst->src_count > LEVEL;
     unsigned count = 0, coordinates = has_level ? LEVEL : inst->src_count;
     /* Parameters that a message leaves out are zeros. */
-    while (has_level && coordinates > level_position(l) + 1 && ir_is_immediate(inst->srcs[coordinates - 1]) &&
+    unsigned fewest = has_level || !has_lod_zero ? level_position(l) + 1 : 1;
+    while ((has_level || has_lod_zero) && coordinates > fewest && ir_is_immediate(inst->srcs[coordinates - 1]) &&
            !inst->srcs[coordinates - 1].bits)
         coordinates--;
     for (unsigned i = 0; i < coordinates; i++) {

@@ -155,5 +155,50 @@ static void small_arrays_indexed_by_data(global const ulong *in, global ulong *o
         out[5 + i] = (ulong)pairs[i].key << 32 | pairs[i].value;
     out[8] = mixed.whole;
 })
+
+TWIN(long_arrays_indexed_by_counters_and_by_data,
+static void long_arrays_indexed_by_counters_and_by_data(global const ulong *in, global ulong *out)
+{
+    uint best[20] = {0};
+    uchar order[9] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+    for (int i = 0; i < 3 + (int)(in[31] % 5); i++) {
+        uint weight = 1 + in[i] % 7;
+        for (int room = 19; room > i; room--)
+            best[room] += best[room - i - 1] * 3 + (uint)(in[room] >> i);
+        if (in[i] & 64)
+            best[in[i + 1] % 20] ^= best[weight * 2];
+        uchar moved = order[weight];
+        order[weight] = order[i];
+        order[i] = moved + (best[i] > best[i + 2]);
+    }
+    for (int i = 0; i < 20; i++)
+        out[i] = best[i] + ((ulong)order[(i + in[30] % 9) % 9] << 32);
+})
+
+TWIN(an_array_that_fills_half_the_registers,
+static void an_array_that_fills_half_the_registers(global const ulong *in, global ulong *out)
+{
+    ulong sorted[30];
+    for (int i = 0; i < 30; i++) {
+        int at = i;
+        for (; at && sorted[at - 1] > in[i]; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = in[i];
+    }
+    for (int i = 0; i < 30; i++)
+        out[i] = sorted[(i + in[31] % 30) % 30];
+})
+
+TWIN(runs_of_bytes_at_any_address,
+static void runs_of_bytes_at_any_address(global const ulong *in, global ulong *out)
+{
+    typedef struct __attribute__((packed)) { uint words[7]; } block;
+    for (int i = 0; i < 3; i++) {
+        global const block *from = (global const block *)((global const char *)in + (i ? in[i] % 229 : 228));
+        uint a = from->words[0], b = from->words[1], c = from->words[2], d = from->words[3];
+        uint e = from->words[4], f = from->words[5], g = from->words[6];
+        out[i] = (ulong)(a * 3 + (b ^ c * 5)) << 32 | (d - e * 7 + (f ^ g >> 1));
+    }
+})
 /* clang-format on */
 /* NOLINTEND(bugprone-signed-char-misuse) */
