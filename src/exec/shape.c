@@ -42,14 +42,26 @@ void launch_choose_local_size(cl_kernel kernel, struct range *range, bool stays_
     }
 }
 
+/* Over an eighth of the lanes. */
+static bool leaves_lanes_idle(const struct range *range, const struct binary_kernel *code)
+{
+    size_t size = range_group_size(range);
+    return 8 * (-size & (code->width - 1u)) > size;
+}
+
+static bool has_full_rows(const struct range *range, const struct binary_kernel *code)
+{
+    return range->local[binary_lane_dimension(code)] >= code->width && variant_rows_fill_threads(range, code);
+}
+
 void launch_improve_local_size(cl_kernel kernel, struct range *range)
 {
-    const struct binary_kernel *code = variant_for_full_rows(kernel);
-    if (!code || !cannot_tell(kernel) ||
-        (range->local[binary_lane_dimension(code)] >= code->width && variant_rows_fill_threads(range, code)))
+    const struct binary_kernel *full_rows = variant_for_full_rows(kernel), *code = full_rows ? full_rows : kernel->info;
+    bool wants_rows = full_rows && !has_full_rows(range, code), wants_lanes = leaves_lanes_idle(range, code);
+    if ((!wants_rows && !wants_lanes) || !cannot_tell(kernel))
         return;
     struct range better = *range;
     launch_choose_local_size(kernel, &better, true);
-    if (better.local[binary_lane_dimension(code)] >= code->width && variant_rows_fill_threads(&better, code))
+    if ((wants_rows && has_full_rows(&better, code)) || (wants_lanes && !leaves_lanes_idle(&better, code)))
         *range = better;
 }

@@ -30,9 +30,9 @@ TEST(variants_agree_for_every_shape_of_group)
     enum { MOST = 96, DEPTH = 5 };
     static const char *const options[] = {"-DR=1 -DC=0 -DID=get_global_id", "-DR=0 -DC=1 -DID=get_global_id",
                                           "-DR=0 -DC=1 -DID(d)=get_group_id(d)*get_local_size(d)+get_local_id(d)"};
-    static const size_t shapes[][4] = {{64, 32, 32, 2}, {32, 64, 2, 32}, {32, 32, 16, 16},
-                                       {24, 24, 8, 8},  {35, 6, 35, 1},  {6, 35, 1, 35},
-                                       {15, 14, 5, 7},  {90, 3, 0, 0},   {3, 90, 0, 0}};
+    static const size_t shapes[][4] = {{64, 32, 32, 2}, {32, 64, 2, 32}, {32, 32, 16, 16}, {24, 24, 8, 8},
+                                       {35, 6, 35, 1},  {6, 35, 1, 35},  {15, 14, 5, 7},   {40, 12, 1, 1},
+                                       {90, 3, 0, 0},   {3, 90, 0, 0}};
     static cl_uint a[MOST * DEPTH], b[DEPTH * MOST], got[MOST * MOST];
     fill_randomly(a, sizeof a);
     fill_randomly(b, sizeof b);

@@ -7,8 +7,9 @@
 
 enum { GROUP = 8, ROUNDS = 200 };
 
+/* It asks for its group, so that the driver cannot make fewer and fuller ones. */
 static const char spin[] = SOURCE(kernel void k(global uint *out, uint rounds) {
-    uint value = out[get_global_id(0)];
+    uint value = out[get_group_id(0) * get_local_size(0) + get_local_id(0)];
     for (uint round = 0; round < rounds; round++)
         value = value * 5 + (value >> 30) + 1;
     out[get_global_id(0)] = value;
