@@ -172,6 +172,7 @@ static void allocate(struct pipeline *p)
     RUN(ir_split_critical_edges);
     OPTIMIZE(sched_before_allocation);
     RUN(assign_flags);
+    OPTIMIZE(sched_delay_loop_steps); /* again, as a loop's test may now come after its step */
     ra_allocate(kernel);
     kernel->stage = IR_STAGE_ALLOCATED;
     end_pass(p, "ra_allocate");

@@ -24,7 +24,7 @@ unsigned opt_repeating_loops(const struct ir_block *definition, const struct ir_
 static bool is_invariant(struct ir_inst *const *definitions, const struct ir_inst *inst, const struct ir_loop *loop,
                          bool always_runs)
 {
-    bool always_loads = inst->op == IR_LOAD && inst->memory.is_invariant && !inst->memory.is_volatile && always_runs;
+    bool always_loads = ir_is_invariant_read(inst) && always_runs;
     if (!(ir_ops[inst->op].properties & IR_PURE) && !always_loads)
         return false;
     ir_for_each_src(src, inst)

@@ -84,8 +84,7 @@ static void resize_table(struct sweep *s, uint32_t size)
 
 static bool can_repeat(const struct ir_inst *inst)
 {
-    return ir_ops[inst->op].properties & IR_PURE || inst->op == IR_PHI ||
-           (inst->op == IR_LOAD && inst->memory.is_invariant && !inst->memory.is_volatile);
+    return ir_ops[inst->op].properties & IR_PURE || inst->op == IR_PHI || ir_is_invariant_read(inst);
 }
 
 /* A value from a finished loop is not reused: keeping it for each lane may cost a move in every trip. */
@@ -174,6 +173,8 @@ static struct ir_operand find_equal(struct simplifier *s, struct ir_inst *inst)
     uint64_t bits;
     if (inst->op == IR_STORE)
         simplify_store(s, inst);
+    if (inst->op == IR_IMAGE_SAMPLE || inst->op == IR_IMAGE_FETCH)
+        inst->image.channels = 0; /* so that twins are equal; the removal of dead code finds them again */
     if (inst->op == IR_BRANCH)
         simplify_branch(s, inst);
     if (inst->op == IR_PHI)

@@ -1,29 +1,35 @@
 /* Looks for an order that needs fewer registers. Code that was written on vectors arrives one operation at a time, with
  * every element live at once; taken one element at a time, it often fits twice the width.
  *
- * Two orders are built from the end, and the most frugal of the three is kept. One takes the instruction that adds the
- * least to what is live. The other takes the one with the shortest path before it, which computes a table beside the
- * chain that reads it, as a hash's rounds read its message schedule. Of equals both take the one that became ready
+ * Three orders are tried, and the most frugal is kept. Two are built from the end. One takes the instruction that adds
+ * the least to what is live. The other takes the one with the shortest path before it, which computes a table beside
+ * the chain that reads it, as a hash's rounds read its message schedule. Of equals both take the one that became ready
  * last, so that an expression is finished before the next is begun.
  *
  *     a0 a1 a2 a3  b0 b1 b2 b3  a0+b0 a1+b1 ...      ->      a0 b0 a0+b0  a1 b1 a1+b1 ...
  *
+ * The third keeps the given order, but lets what frees as many registers as it takes run as early as it can. That
+ * brings back sums which LLVM has sunk to their one user, far from their terms.
+ *
  * Each order keeps the dependences of graph.c, so all compute the same. */
 #include "sched/graph.h"
 #include "sched/sched.h"
+
+#include <stdlib.h>
 
 enum {
     HARMLESS_REGISTERS = 36, /* at width 16; this much fits at any width */
     CANDIDATES = 48,
 };
 
-enum strategy { LEAST_GROWTH, LEAST_DEPTH, STRATEGY_COUNT };
+enum strategy { EARLY_RELEASE, LEAST_GROWTH, LEAST_DEPTH, STRATEGY_COUNT };
 
 struct reorderer {
     enum strategy strategy;
     struct sched_graph graph;
     struct ir_liveness liveness;
     ir_value_list users, depths, ready, order;
+    ARRAY(uint64_t) keys;
     ARRAY(struct ir_inst *) best;
 };
 
@@ -94,6 +100,36 @@ static void reorder_region(struct reorderer *r)
     sched_apply_order(graph, r->order.items);
 }
 
+static int compare_keys(const void *a, const void *b)
+{
+    return *(const uint64_t *)a < *(const uint64_t *)b ? -1 : 1;
+}
+
+/* Each instruction gets an anchor: itself, or the latest anchor of those that it waits for. It then follows that. */
+static void release_early(struct reorderer *r)
+{
+    const struct sched_graph *graph = &r->graph;
+    uint32_t count = graph->nodes.count;
+    ARRAY_RESERVE(graph->arena, r->order, count);
+    ARRAY_RESERVE(graph->arena, r->keys, count);
+    uint32_t *anchors = r->order.items;
+    for (uint32_t i = count; i--;) {
+        const struct ir_inst *inst = graph->nodes.items[i].inst;
+        bool releases = ir_properties(inst) & IR_PURE && !inst->is_scalar && growth(r, inst) >= 0;
+        anchors[i] = releases ? 0 : i;
+        ir_live_step_back(&r->liveness, inst, NULL);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        sched_for_each_edge(edge, graph, &graph->nodes.items[i])
+            anchors[i] = anchors[edge->from] > anchors[i] ? anchors[edge->from] : anchors[i];
+        r->keys.items[i] = (uint64_t)anchors[i] << 32 | i;
+    }
+    qsort(r->keys.items, count, sizeof *r->keys.items, compare_keys);
+    for (uint32_t i = 0; i < count; i++)
+        r->order.items[i] = (uint32_t)r->keys.items[i];
+    sched_apply_order(graph, r->order.items);
+}
+
 static void try_strategy(struct reorderer *r, struct ir_block *block, int *least)
 {
     r->best.count = 0;
@@ -102,7 +138,7 @@ static void try_strategy(struct reorderer *r, struct ir_block *block, int *least
     ir_live_from_end(&r->liveness, block);
     for (struct ir_inst *last = block->last; last;) {
         last = sched_build_region(&r->graph, last);
-        reorder_region(r);
+        (r->strategy == EARLY_RELEASE ? release_early : reorder_region)(r);
     }
     int needed = registers(ir_block_pressure(&r->liveness, block, NULL));
     for (uint32_t i = 0; i < r->best.count && needed >= *least; i++) {

@@ -16,6 +16,11 @@ static bool reads(const struct ir_inst *inst, uint32_t value)
     return false;
 }
 
+static bool can_move(const struct ir_inst *inst)
+{
+    return ir_properties(inst) & IR_PURE && !inst->predicate && !inst->writes_flag;
+}
+
 /* Moves the step, and the few pure instructions that need it, behind the last use of `present` in its block. */
 static void delay(struct ir_inst *step, uint32_t present)
 {
@@ -25,7 +30,7 @@ static void delay(struct ir_inst *step, uint32_t present)
         bool follows = false;
         for (unsigned i = 0; i < count; i++)
             follows |= reads(inst, moved[i]->defs[0].value);
-        if (follows && (count > MOST_FOLLOWERS || !(ir_properties(inst) & IR_PURE) || reads(inst, present)))
+        if (follows && (count > MOST_FOLLOWERS || !can_move(inst) || reads(inst, present)))
             break;
         if (follows)
             moved[count++] = inst;
@@ -46,7 +51,7 @@ void sched_delay_loop_steps(struct ir_function *function)
         unsigned edge = ir_predecessor_index(loop->header, loop->latch);
         ir_for_each_phi(phi, loop->header) {
             struct ir_inst *step = ir_is_value(phi->srcs[edge]) ? definitions[phi->srcs[edge].value] : NULL;
-            if (step && step->block->loop == loop && ir_properties(step) & IR_PURE && reads(step, phi->defs[0].value))
+            if (step && step->block->loop == loop && can_move(step) && reads(step, phi->defs[0].value))
                 delay(step, phi->defs[0].value);
         }
     }

@@ -47,10 +47,20 @@ static unsigned give_input(struct ir_kernel *kernel, enum binary_param_kind kind
     return kernel->params.items[position].input;
 }
 
+/* Such a one is read as a word, so that a product with it takes one instruction on every part. */
+static bool is_group_size(const struct ir_inst *inst)
+{
+    return inst->param.kind == BINARY_PARAM_LOCAL_SIZE || inst->param.kind == BINARY_PARAM_ENQUEUED_LOCAL_SIZE;
+}
+
 static struct ir_operand param_operand(struct ir_kernel *kernel, const struct ir_inst *inst)
 {
-    if (inst->param.kind != BINARY_PARAM_BUFFER_ADDRESS || kernel->part->address_bits == 32)
-        return input_operand(IR_32, give_input(kernel, inst->param.kind, inst->param.a, inst->param.b));
+    if (inst->param.kind != BINARY_PARAM_BUFFER_ADDRESS || kernel->part->address_bits == 32) {
+        struct ir_operand input =
+            input_operand(IR_32, give_input(kernel, inst->param.kind, inst->param.a, inst->param.b));
+        input.subword = is_group_size(inst) ? IR_U16 : IR_WHOLE;
+        return input;
+    }
     unsigned low = give_input(kernel, BINARY_PARAM_BUFFER_ADDRESS, inst->param.a, 0);
     give_input(kernel, BINARY_PARAM_BUFFER_ADDRESS, inst->param.a, 1);
     return input_operand(IR_32, low + inst->param.b);
@@ -135,6 +145,7 @@ void finish_params(struct ir_kernel *kernel)
     unsigned next_input = registers * INPUTS_A_REGISTER, kept = 0;
     for (unsigned i = kernel->params.count; i--;) {
         if (params[i].kind == BINARY_PARAM_WORK)
+            params[i].input = next_input++;
         if (params[i].input == IR_NO_INPUT || !is_derived(&params[i]))
             continue;
         for (uint32_t *term = &params[i].a; term; term = term == &params[i].a ? &params[i].b : NULL) {
