@@ -33,22 +33,20 @@ static int max(int a, int b)
 #undef rsqrt /* C23 has one */
 #define rsqrt(x) (1 / sqrt(x))
 
-#include "held_out/asian_option.cl"
-#include "held_out/bilateral.cl"
-#include "held_out/chacha.cl"
-#include "held_out/covariance.cl"
-#include "held_out/fir.cl"
-#include "held_out/frontier.cl"
-#include "held_out/hotspot.cl"
-#include "held_out/kmeans.cl"
-#include "held_out/knapsack.cl"
-#include "held_out/lookup.cl"
-#include "held_out/median.cl"
-#include "held_out/motion_search.cl"
-#include "held_out/nv12_to_rgb.cl"
-#include "held_out/response_norm.cl"
-#include "held_out/spheres.cl"
-#include "held_out/tridiagonal.cl"
+#include "held_out/acoustic.cl"
+#include "held_out/back_project.cl"
+#include "held_out/base64.cl"
+#include "held_out/demosaic.cl"
+#include "held_out/edit_distance.cl"
+#include "held_out/fluid_density.cl"
+#include "held_out/gas_flux.cl"
+#include "held_out/max_pool.cl"
+#include "held_out/optical_flow.cl"
+#include "held_out/page_rank.cl"
+#include "held_out/rotary.cl"
+#include "held_out/sha1.cl"
+#include "held_out/shortest_paths.cl"
+#include "held_out/terrain.cl"
 
 #define ON_HOST(job)                                                                          \
     for (host_ids[1] = 0; host_ids[1] < (job)->global_size[1] || !host_ids[1]; host_ids[1]++) \
@@ -115,230 +113,270 @@ static void launch(struct job *job, size_t columns, size_t rows, size_t group_co
 
 enum { WIDTH = 512, HEIGHT = 256, PIXELS = WIDTH * HEIGHT, ITEMS = 1 << 14, SIDE = 128 };
 
-static void prepare_asian_option(struct job *job)
+static void prepare_acoustic(struct job *job)
 {
-    float *payoffs = results(job, ELEMENT_FLOAT, ITEMS);
-    uint *seeds = words(job, ITEMS, UINT32_MAX);
-    int steps = integer(job, 12);
-    float volatility = real(job, 0.05f);
-    launch(job, ITEMS, 0, 128, 0, 1e-4);
-    ON_HOST(job) asian_option(payoffs, seeds, steps, volatility);
+    enum { CUBE = 64, DEPTH = 20, CELLS = CUBE * CUBE * DEPTH };
+    float *next = results(job, ELEMENT_FLOAT, CELLS), *now = floats(job, CELLS), *speed = floats(job, CELLS);
+    int nx = integer(job, CUBE), ny = integer(job, CUBE), nz = integer(job, DEPTH);
+    launch(job, CUBE, CUBE, 32, 4, 1e-5);
+    ON_HOST(job) acoustic(next, now, speed, nx, ny, nz);
 }
 
-static void prepare_bilateral(struct job *job)
+static void prepare_back_project(struct job *job)
 {
-    float *out = results(job, ELEMENT_FLOAT, 2 * ITEMS), *in = floats(job, 2 * ITEMS);
-    int width = integer(job, 2 * SIDE), height = integer(job, SIDE), radius = integer(job, 2);
-    float sharpness = real(job, 8);
-    launch(job, width, height, 16, 8, 1e-5);
-    ON_HOST(job) bilateral(out, in, width, height, radius, sharpness);
+    enum { BINS = 160, ANGLES = 45 };
+    float *slice = results(job, ELEMENT_FLOAT, SIDE * SIDE), *sinogram = floats(job, ANGLES * BINS);
+    float *directions = floats(job, 2 * ANGLES);
+    int side = integer(job, SIDE), bins = integer(job, BINS), angles = integer(job, ANGLES);
+    launch(job, SIDE, SIDE, 16, 16, 1e-4);
+    job->outliers = 1e-3; /* at the detector's ends */
+    for (int i = 0; i < ANGLES; i++) {
+        directions[2 * i] = (float)cos(i * M_PI / ANGLES);
+        directions[2 * i + 1] = (float)sin(i * M_PI / ANGLES);
+    }
+    ON_HOST(job) back_project(slice, sinogram, directions, side, bins, angles);
 }
 
-static void prepare_chacha(struct job *job)
+static void prepare_base64(struct job *job)
 {
-    uint *cipher = results(job, ELEMENT_U32, 16 * ITEMS), *plain = words(job, 16 * ITEMS, UINT32_MAX);
-    uint *state = words(job, 16, UINT32_MAX);
+    uchar *text = results(job, ELEMENT_U8, 16 * ITEMS), *data = bytes(job, 12 * ITEMS, 256);
     launch(job, ITEMS, 0, 0, 0, 0);
-    ON_HOST(job) chacha(cipher, plain, state);
+    ON_HOST(job) base64(text, data);
 }
 
-static void prepare_composite(struct job *job)
+static void prepare_binomial(struct job *job)
 {
-    uchar *out = results(job, ELEMENT_U8, 4 * PIXELS), *top = bytes(job, 4 * PIXELS, 256);
-    uchar *bottom = bytes(job, 4 * PIXELS, 256);
-    launch(job, PIXELS, 0, 0, 0, 0);
-    for (int i = 0; i < 4 * PIXELS; i++)
-        out[i] = (top[i] * top[i | 3] + bottom[i] * (255 - top[i | 3]) + 127) / 255;
-}
-
-static void prepare_covariance(struct job *job)
-{
-    enum { ROWS = 64 };
-    float *sums = results(job, ELEMENT_FLOAT, SIDE * SIDE), *data = floats(job, ROWS * SIDE);
-    int columns = integer(job, SIDE), rows = integer(job, ROWS);
-    launch(job, SIDE, SIDE, 32, 8, 1e-5);
-    ON_HOST(job) covariance(sums, data, columns, rows);
-}
-
-static void prepare_dct(struct job *job)
-{
-    float *out = results(job, ELEMENT_FLOAT, PIXELS), *in = floats(job, PIXELS), *basis = floats(job, 64);
-    integer(job, WIDTH);
-    launch(job, WIDTH, HEIGHT, 8, 8, 1e-5);
-    for (int i = 0; i < 8; i++)
-        for (int k = 0; k < 8; k++)
-            basis[i * 8 + k] = (float)(cos((2 * k + 1) * i * M_PI / 16) * sqrt(i ? 0.25 : 0.125));
-    for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++)
-            for (int j = 0; j < 8; j++)
-                for (int i = 0; i < 8; i++)
-                    out[y * WIDTH + x] +=
-                        in[((y & ~7) + j) * WIDTH + (x & ~7) + i] * basis[x % 8 * 8 + i] * basis[y % 8 * 8 + j];
-}
-
-static void prepare_fir(struct job *job)
-{
-    enum { TAPS = 47 };
-    float *out = results(job, ELEMENT_FLOAT, 2 * ITEMS), *samples = floats(job, 2 * (ITEMS + TAPS));
-    float *taps = floats(job, 2 * TAPS);
-    integer(job, TAPS);
-    launch(job, ITEMS, 0, 0, 0, 1e-5);
-    ON_HOST(job) fir(out, samples, taps, TAPS);
-}
-
-static void prepare_frontier(struct job *job)
-{
-    enum { NODES = 4 * ITEMS, MOST_EDGES = 8 };
-    uchar *reached = results(job, ELEMENT_U8, NODES);
-    uint *starts = words(job, NODES + 1, MOST_EDGES), *edges = words(job, NODES * MOST_EDGES, NODES);
-    uchar *active = bytes(job, NODES, 2), *visited = bytes(job, NODES, 2);
-    integer(job, NODES);
-    launch(job, NODES, 0, 256, 0, 0);
-    for (int i = 0; i < NODES; i++)
-        starts[i + 1] += starts[i];
-    ON_HOST(job) frontier(reached, starts, edges, active, visited, NODES);
-}
-
-static float brightness(const uchar *picture, int x, int y)
-{
-    const uchar *texel = picture + 4 * (clamp(y, 0, HEIGHT - 1) * WIDTH + clamp(x, 0, WIDTH - 1));
-    return (float)(0.299 * texel[0] + 0.587 * texel[1] + 0.114 * texel[2]) / 255;
-}
-
-static void prepare_gradient(struct job *job)
-{
-    job_add_image(job, ELEMENT_FLOAT, WIDTH, HEIGHT);
-    float *out = job_expect(job, 0);
-    uchar *in = job_add_image(job, ELEMENT_U8, WIDTH, HEIGHT);
-    launch(job, WIDTH, HEIGHT, 0, 0, 1e-3);
-    job->outliers = 1e-3; /* a slope of nearly nothing has any direction */
-    for (int i = 0; i < 4 * PIXELS; i++)
-        in[i] = random_word(job);
-    for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++) {
-            float dx = brightness(in, x + 1, y) - brightness(in, x - 1, y);
-            float dy = brightness(in, x, y + 1) - brightness(in, x, y - 1);
-            memcpy(out + 4 * (y * WIDTH + x), (float[]){dx, dy, hypot(dx, dy), atan2(dy, dx)}, 4 * sizeof(float));
-        }
-}
-
-static void prepare_hotspot(struct job *job)
-{
-    float *next = results(job, ELEMENT_FLOAT, PIXELS), *heat = floats(job, PIXELS), *power = floats(job, PIXELS);
-    int columns = integer(job, WIDTH), rows = integer(job, HEIGHT);
-    float step = real(job, 0.1f);
-    launch(job, WIDTH, HEIGHT, 16, 16, 1e-5);
-    ON_HOST(job) hotspot(next, heat, power, columns, rows, step);
-}
-
-static void prepare_kmeans(struct job *job)
-{
-    enum { CLUSTERS = 6, DIMENSIONS = 18 };
-    int *membership = results(job, ELEMENT_U32, ITEMS);
-    float *features = floats(job, ITEMS * DIMENSIONS), *centres = floats(job, CLUSTERS * DIMENSIONS);
-    int points = integer(job, ITEMS), clusters = integer(job, CLUSTERS), dimensions = integer(job, DIMENSIONS);
-    launch(job, ITEMS, 0, 256, 0, 0);
-    job->outliers = 1e-3; /* ties */
-    ON_HOST(job) kmeans(membership, features, centres, points, clusters, dimensions);
-}
-
-static void prepare_knapsack(struct job *job)
-{
-    enum { THINGS = 8 };
-    uint *best = results(job, ELEMENT_U32, ITEMS), *values = words(job, THINGS * ITEMS, 1000);
-    uchar *weights = bytes(job, THINGS, 9);
-    int problems = integer(job, ITEMS), things = integer(job, THINGS);
-    launch(job, ITEMS, 0, 64, 0, 0);
-    ON_HOST(job) knapsack(best, values, weights, problems, things);
-}
-
-static void prepare_layer_norm(struct job *job)
-{
-    enum { LENGTH = 768, ROWS = 256, GROUP = 64 };
-    float *out = results(job, ELEMENT_FLOAT, ROWS * LENGTH), *in = floats(job, ROWS * LENGTH);
-    float *gains = floats(job, LENGTH);
-    integer(job, LENGTH);
-    launch(job, ROWS * GROUP, 0, GROUP, 0, 1e-4);
-    for (int row = 0; row < ROWS; row++, in += LENGTH, out += LENGTH) {
-        double mean = 0, variance = 0;
-        for (int i = 0; i < LENGTH; i++)
-            mean += in[i] / (double)LENGTH;
-        for (int i = 0; i < LENGTH; i++)
-            variance += (in[i] - mean) * (in[i] - mean) / LENGTH;
-        for (int i = 0; i < LENGTH; i++)
-            out[i] = (float)((in[i] - mean) / sqrt(variance + 1e-5) * gains[i]);
+    enum { OPTIONS = 128, LEAVES = 64 };
+    float *prices = results(job, ELEMENT_FLOAT, OPTIONS), *spots = floats(job, OPTIONS);
+    double rise = real(job, 1.03f), chance = real(job, 0.49f), values[LEAVES];
+    launch(job, OPTIONS * LEAVES, 0, LEAVES, 0, 1e-4);
+    for (int option = 0; option < OPTIONS; option++) {
+        for (int level = LEAVES - 1; level >= 0; level--)
+            for (int leaf = 0; leaf <= level; leaf++) {
+                double held = level == LEAVES - 1 ? 0 : (1 - chance) * values[leaf] + chance * values[leaf + 1];
+                values[leaf] = fmax(held * 0.999, 1 - (0.5 + spots[option]) * pow(rise, 2 * leaf - level));
+            }
+        prices[option] = (float)values[0];
     }
 }
 
-static void prepare_lookup(struct job *job)
+static void prepare_class_counts(struct job *job)
 {
-    enum { KEYS = 4 * ITEMS, SIZE = 3000 };
-    float *out = results(job, ELEMENT_FLOAT, KEYS), *keys = floats(job, KEYS), *grid = floats(job, SIZE);
-    float *values = floats(job, SIZE);
-    integer(job, SIZE);
-    launch(job, KEYS, 0, 0, 0, 1e-5);
-    for (int i = 0; i < SIZE; i++)
-        grid[i] = ((float)i + grid[i] / 2 - 1) / (SIZE - 2);
-    ON_HOST(job) lookup(out, keys, grid, values, SIZE);
+    enum { CLASSES = 10, SAMPLES = 2 * ITEMS };
+    uint *table = results(job, ELEMENT_U32, CLASSES * CLASSES);
+    float *scores = floats(job, SAMPLES * CLASSES);
+    uchar *labels = bytes(job, SAMPLES, CLASSES);
+    integer(job, SAMPLES);
+    launch(job, ITEMS / 2, 0, 256, 0, 0);
+    for (int sample = 0; sample < SAMPLES; sample++, scores += CLASSES) {
+        int best = 0;
+        for (int i = 1; i < CLASSES; i++)
+            best = scores[i] > scores[best] ? i : best;
+        table[labels[sample] * CLASSES + best]++;
+    }
 }
 
-static void prepare_median(struct job *job)
+static void prepare_colour_cube(struct job *job)
 {
-    uchar *out = results(job, ELEMENT_U8, PIXELS), *in = bytes(job, PIXELS, 256);
+    enum { CUBE = 17, COLOURS = 2 * ITEMS };
+    float *out = results(job, ELEMENT_FLOAT, 4 * COLOURS);
+    uchar *in = bytes(job, 4 * COLOURS, 256);
+    float *cube = floats(job, 4 * CUBE * CUBE * CUBE);
+    integer(job, CUBE);
+    launch(job, COLOURS, 0, 0, 0, 1e-5);
+    for (int i = 0; i < 4 * COLOURS; i++)
+        for (int corner = 0; corner < 8; corner++) {
+            float weight = 1;
+            int cell = 0;
+            for (int axis = 2; axis >= 0; axis--) {
+                int level = in[(i & ~3) + axis], is_high = corner >> axis & 1;
+                cell = cell * CUBE + level / 16 + is_high;
+                weight *= (float)(is_high ? level % 16 : 16 - level % 16) / 16;
+            }
+            out[i] += weight * cube[4 * cell + i % 4];
+        }
+}
+
+static void prepare_demosaic(struct job *job)
+{
+    uint *out = results(job, ELEMENT_U32, PIXELS);
+    uchar *raw = bytes(job, PIXELS, 256);
     int width = integer(job, WIDTH), height = integer(job, HEIGHT);
     launch(job, WIDTH, HEIGHT, 0, 0, 0);
-    ON_HOST(job) median(out, in, width, height);
+    ON_HOST(job) demosaic(out, raw, width, height);
 }
 
-static void prepare_motion_search(struct job *job)
+static void prepare_edit_distance(struct job *job)
 {
-    enum { BLOCKS_A_ROW = 40, BLOCKS = 12 * BLOCKS_A_ROW, CANDIDATES = 64 };
-    uint *costs = results(job, ELEMENT_U32, BLOCKS * CANDIDATES);
-    uchar *frame = bytes(job, PIXELS, 256), *previous = bytes(job, PIXELS, 256);
-    int width = integer(job, WIDTH), blocks_a_row = integer(job, BLOCKS_A_ROW);
-    launch(job, CANDIDATES, BLOCKS, CANDIDATES, 1, 0);
-    ON_HOST(job) motion_search(costs, frame, previous, width, blocks_a_row);
+    enum { WORDS = ITEMS / 2, LETTERS = 12, QUERY_LETTERS = 14 };
+    int *distances = results(job, ELEMENT_U32, WORDS);
+    uchar *list = bytes(job, WORDS * LETTERS, 6), *query = bytes(job, QUERY_LETTERS, 6);
+    int word_length = integer(job, LETTERS), query_length = integer(job, QUERY_LETTERS);
+    launch(job, WORDS, 0, 128, 0, 0);
+    ON_HOST(job) edit_distance(distances, list, query, word_length, query_length);
 }
 
-static void prepare_nv12_to_rgb(struct job *job)
+static void prepare_fluid_density(struct job *job)
 {
-    uchar *rgb = results(job, ELEMENT_U8, 3 * PIXELS), *luma = bytes(job, PIXELS, 256);
-    uchar *chroma = bytes(job, PIXELS / 2, 256);
-    integer(job, WIDTH);
-    launch(job, WIDTH / 2, HEIGHT, 0, 0, 0);
-    ON_HOST(job) nv12_to_rgb(rgb, luma, chroma, WIDTH);
+    enum { CELLS_A_ROW = 48, CELLS = CELLS_A_ROW * CELLS_A_ROW, PARTICLES = ITEMS / 2 };
+    float *densities = results(job, ELEMENT_FLOAT, PARTICLES), *places = floats(job, 2 * PARTICLES);
+    uint *starts = job_add(job, ELEMENT_U32, CELLS + 1);
+    integer(job, CELLS_A_ROW);
+    launch(job, PARTICLES, 0, 64, 0, 1e-4);
+    for (int i = 0; i < PARTICLES; i++)
+        starts[1 + random_word(job) % CELLS]++;
+    for (int cell = 0; cell < CELLS; cell++) {
+        int row = cell / CELLS_A_ROW;
+        starts[cell + 1] += starts[cell];
+        for (uint i = starts[cell]; i < starts[cell + 1]; i++) {
+            places[2 * i] += (float)(cell % CELLS_A_ROW);
+            places[2 * i + 1] += (float)row;
+        }
+    }
+    ON_HOST(job) fluid_density(densities, places, starts, CELLS_A_ROW);
 }
 
-static void prepare_response_norm(struct job *job)
+static void prepare_gas_flux(struct job *job)
 {
-    enum { PLANE = 27 * 27, CHANNELS = 96 };
-    float *out = results(job, ELEMENT_FLOAT, PLANE * CHANNELS), *in = floats(job, PLANE * CHANNELS);
-    int pixels = integer(job, PLANE), channels = integer(job, CHANNELS), reach = integer(job, 2);
-    float alpha = real(job, 0.2f);
-    launch(job, PLANE, CHANNELS, 0, 0, 1e-5);
-    ON_HOST(job) response_norm(out, in, pixels, channels, reach, alpha);
+    double *fluxes = results(job, ELEMENT_DOUBLE, 3 * ITEMS), *cells = job_add(job, ELEMENT_DOUBLE, 3 * ITEMS);
+    double ratio = 1.4;
+    integer(job, ITEMS);
+    job_add_value(job, ELEMENT_DOUBLE, &ratio);
+    launch(job, ITEMS, 0, 128, 0, 1e-12);
+    for (int i = 0; i < 3 * ITEMS; i++)
+        cells[i] = 0.5 + random_word(job) * 0x1p-32;
+    ON_HOST(job) gas_flux(fluxes, cells, ITEMS, ratio);
 }
 
-static void prepare_spheres(struct job *job)
+static double cubic_weight(double distance)
 {
-    enum { BALLS = 40 };
-    float *shades = results(job, ELEMENT_FLOAT, SIDE * SIDE), *balls = floats(job, 4 * BALLS);
-    int count = integer(job, BALLS), side = integer(job, SIDE);
-    launch(job, SIDE, SIDE, 8, 8, 1e-2);
-    job->outliers = 1e-3; /* rays that graze */
-    ON_HOST(job) spheres(shades, balls, count, side);
+    double t = fabs(distance);
+    return t < 1 ? 1.5 * t * t * t - 2.5 * t * t + 1 : -0.5 * t * t * t + 2.5 * t * t - 4 * t + 2;
 }
 
-static void prepare_tridiagonal(struct job *job)
+static void prepare_lens(struct job *job)
 {
-    enum { SYSTEMS = ITEMS / 4, SIZE = 24, CELLS = SYSTEMS * SIZE };
-    double *x = results(job, ELEMENT_DOUBLE, CELLS), *upper = results(job, ELEMENT_DOUBLE, CELLS);
-    double *rates = job_add(job, ELEMENT_DOUBLE, CELLS);
-    int systems = integer(job, SYSTEMS), size = integer(job, SIZE);
-    launch(job, SYSTEMS, 0, 64, 0, 1e-12);
-    for (int i = 0; i < CELLS; i++)
-        rates[i] = random_word(job) * 0x1p-32;
-    ON_HOST(job) tridiagonal(x, upper, rates, systems, size);
+    job_add_image(job, ELEMENT_FLOAT, 2 * SIDE, SIDE);
+    float *out = job_expect(job, 0);
+    uchar *in = job_add_image(job, ELEMENT_U8, 2 * SIDE, SIDE);
+    double bend = real(job, -4e-6f);
+    launch(job, 2 * SIDE, SIDE, 16, 8, 1e-3);
+    for (int i = 0; i < 8 * SIDE * SIDE; i++)
+        in[i] = random_word(job);
+    for (int at = 0; at < 8 * SIDE * SIDE; at++) {
+        int dx = at / 4 % (2 * SIDE) - SIDE, dy = at / 4 / (2 * SIDE) - SIDE / 2;
+        double scale = 1 + bend * (dx * dx + dy * dy), x = SIDE + dx * scale, y = SIDE / 2.0 + dy * scale;
+        for (int j = (int)floor(y) - 1; j <= (int)floor(y) + 2; j++)
+            for (int i = (int)floor(x) - 1; i <= (int)floor(x) + 2; i++)
+                out[at] += (float)(in[4 * (clamp(j, 0, SIDE - 1) * 2 * SIDE + clamp(i, 0, 2 * SIDE - 1)) + at % 4] /
+                                   255.0 * cubic_weight(i - x) * cubic_weight(j - y));
+    }
+}
+
+static void prepare_match_features(struct job *job)
+{
+    enum { QUERIES = ITEMS / 4, KNOWN = 100, WORDS = 8 };
+    int *matches = results(job, ELEMENT_U32, QUERIES);
+    uint *queries = words(job, QUERIES * WORDS, UINT32_MAX), *known = words(job, KNOWN * WORDS, UINT32_MAX);
+    integer(job, KNOWN);
+    launch(job, QUERIES, 0, 0, 0, 0);
+    for (int query = 0; query < QUERIES; query++) {
+        int distances[KNOWN] = {0}, best = 0;
+        for (int i = 0; i < KNOWN * WORDS; i++)
+            distances[i / WORDS] += __builtin_popcount(queries[query * WORDS + i % WORDS] ^ known[i]);
+        for (int i = 1; i < KNOWN; i++)
+            best = distances[i] < distances[best] ? i : best;
+        matches[query] = best;
+        for (int i = 0; i < KNOWN; i++)
+            if (i != best && distances[i] <= distances[best] + 2)
+                matches[query] = -1;
+    }
+}
+
+static void prepare_max_pool(struct job *job)
+{
+    enum { PLANES = 48, PLANE = 56, POOLED = 28, OUTPUTS = PLANES * POOLED * POOLED };
+    float *out = results(job, ELEMENT_FLOAT, OUTPUTS);
+    int *places = results(job, ELEMENT_U32, OUTPUTS);
+    float *in = floats(job, PLANES * PLANE * PLANE);
+    int side = integer(job, PLANE), pooled_side = integer(job, POOLED), window = integer(job, 3);
+    int stride = integer(job, 2);
+    launch(job, OUTPUTS, 0, 256, 0, 0);
+    ON_HOST(job) max_pool(out, places, in, side, pooled_side, window, stride);
+}
+
+static void prepare_optical_flow(struct job *job)
+{
+    float *flow = results(job, ELEMENT_FLOAT, 4 * ITEMS), *before = floats(job, 2 * ITEMS);
+    float *after = floats(job, 2 * ITEMS);
+    int width = integer(job, 2 * SIDE), height = integer(job, SIDE);
+    launch(job, width, height, 16, 16, 1e-4);
+    ON_HOST(job) optical_flow(flow, before, after, width, height);
+}
+
+static void prepare_page_rank(struct job *job)
+{
+    enum { PAGES = ITEMS, MOST_LINKS = 12 };
+    float *next = results(job, ELEMENT_FLOAT, PAGES), *ranks = floats(job, PAGES);
+    uint *starts = words(job, PAGES + 1, MOST_LINKS), *sources = words(job, PAGES * MOST_LINKS, PAGES);
+    uint *degrees = words(job, PAGES, MOST_LINKS);
+    integer(job, PAGES);
+    float damping = real(job, 0.85f);
+    launch(job, PAGES, 0, 128, 0, 1e-5);
+    for (int i = 0; i < PAGES; i++)
+        starts[i + 1] += starts[i];
+    ON_HOST(job) page_rank(next, ranks, starts, sources, degrees, PAGES, damping);
+}
+
+static void prepare_rotary(struct job *job)
+{
+    enum { FEATURES = 512, TOKENS = 96 };
+    float *out = results(job, ELEMENT_FLOAT, TOKENS * FEATURES), *in = floats(job, TOKENS * FEATURES);
+    int features = integer(job, FEATURES), head_size = integer(job, 64);
+    float base = real(job, 10000);
+    launch(job, FEATURES / 2, TOKENS, 0, 0, 1e-3);
+    ON_HOST(job) rotary(out, in, features, head_size, base);
+}
+
+static void prepare_sha1(struct job *job)
+{
+    uint *digests = results(job, ELEMENT_U32, 5 * ITEMS), *blocks = words(job, 16 * ITEMS, UINT32_MAX);
+    launch(job, ITEMS, 0, 64, 0, 0);
+    ON_HOST(job) sha1(digests, blocks);
+}
+
+static void prepare_shortest_paths(struct job *job)
+{
+    uint *shorter = results(job, ELEMENT_U32, SIDE * SIDE), *by_way_of = results(job, ELEMENT_U32, SIDE * SIDE);
+    uint *distances = words(job, SIDE * SIDE, 1000);
+    integer(job, SIDE);
+    launch(job, SIDE, SIDE, 16, 16, 0);
+    ON_HOST(job) shortest_paths(shorter, by_way_of, distances, SIDE);
+}
+
+static void prepare_template_match(struct job *job)
+{
+    enum { PATCH = 7, COLUMNS = 2 * SIDE };
+    float *scores = results(job, ELEMENT_FLOAT, COLUMNS * SIDE);
+    uchar *picture = bytes(job, COLUMNS * SIDE, 256);
+    float *patch = floats(job, PATCH * PATCH);
+    integer(job, COLUMNS);
+    integer(job, SIDE);
+    launch(job, COLUMNS, SIDE, 16, 16, 1e-5);
+    for (int at = 0; at < COLUMNS * SIDE; at++)
+        for (int i = 0; i < PATCH * PATCH; i++) {
+            int x = min(at % COLUMNS + i % PATCH, COLUMNS - 1), y = min(at / COLUMNS + i / PATCH, SIDE - 1);
+            scores[at] += (float)pow(picture[y * COLUMNS + x] / 255.0 - patch[i], 2);
+        }
+}
+
+static void prepare_terrain(struct job *job)
+{
+    float *heights = results(job, ELEMENT_FLOAT, 2 * ITEMS);
+    uchar *table = bytes(job, 256, 256);
+    int width = integer(job, 2 * SIDE), octaves = integer(job, 5);
+    launch(job, width, SIDE, 0, 0, 1e-5);
+    ON_HOST(job) terrain(heights, table, width, octaves);
 }
 
 #define WORKLOAD(name)              \
@@ -347,25 +385,25 @@ static void prepare_tridiagonal(struct job *job)
     }
 
 const struct workload held_out_workloads[] = {
-    WORKLOAD(asian_option),
-    WORKLOAD(bilateral),
-    WORKLOAD(chacha),
-    WORKLOAD(composite),
-    WORKLOAD(covariance),
-    WORKLOAD(dct),
-    WORKLOAD(fir),
-    WORKLOAD(frontier),
-    WORKLOAD(gradient),
-    WORKLOAD(hotspot),
-    WORKLOAD(kmeans),
-    WORKLOAD(knapsack),
-    WORKLOAD(layer_norm),
-    WORKLOAD(lookup),
-    WORKLOAD(median),
-    WORKLOAD(motion_search),
-    WORKLOAD(nv12_to_rgb),
-    WORKLOAD(response_norm),
-    WORKLOAD(spheres),
-    {"tridiagonal", "cl_khr_fp64", prepare_tridiagonal},
+    WORKLOAD(acoustic),
+    WORKLOAD(back_project),
+    WORKLOAD(base64),
+    WORKLOAD(binomial),
+    WORKLOAD(class_counts),
+    WORKLOAD(colour_cube),
+    WORKLOAD(demosaic),
+    WORKLOAD(edit_distance),
+    WORKLOAD(fluid_density),
+    {"gas_flux", "cl_khr_fp64", prepare_gas_flux},
+    WORKLOAD(lens),
+    WORKLOAD(match_features),
+    WORKLOAD(max_pool),
+    WORKLOAD(optical_flow),
+    WORKLOAD(page_rank),
+    WORKLOAD(rotary),
+    WORKLOAD(sha1),
+    WORKLOAD(shortest_paths),
+    WORKLOAD(template_match),
+    WORKLOAD(terrain),
     {0},
 };
