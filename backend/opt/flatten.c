@@ -1,8 +1,9 @@
 /* Simplifies the graph: follows constant branches, joins blocks that always run together, and turns a branch around a
  * few instructions into selects, which cost less than masking lanes off and on.
  *
- * Loads behind a test of coordinates, as at the edge of a stencil, are flattened too, so that they can overlap. Nearly
- * all lanes want them, and a read outside a surface gives zero and no fault (IGC, documentation/visa, GATHER4_SCALED).
+ * Loads behind a test of coordinates or of their own index, as at the edge of a stencil, are flattened too, so that
+ * they can overlap. Nearly all lanes want them, and a read outside a surface gives zero and no fault (IGC,
+ * documentation/visa, GATHER4_SCALED).
  *
  *     b0: branch %c, b1, b2
  *     b1: %2 = iadd %1, 1; jump b2          ->      %2 = iadd %1, 1
@@ -15,12 +16,14 @@
 #include "opt/opt.h"
 
 enum { MAX_COST = 10, MAX_UNIFORM_COST = 5, MAX_COST_WITH_LOADS = 20, SLOW_COST = 4, NEVER = 1000 };
+enum { MAX_DEPTH = 5 };
 
 /* Sets of the values that existed when the pass began. */
 struct conditions {
     uint32_t count;
     const uint64_t *varying;
     uint64_t *from_memory, *aligned;
+    struct ir_inst **definitions;
 };
 
 /* The offsets that are multiples of 4 whatever the branches do, given that their buffers are. */
@@ -120,13 +123,14 @@ static struct ir_block *end_of_arm(struct ir_block *arm)
     return arm->predecessors.count == 1 && arm->last->op == IR_JUMP ? arm->successors[0] : arm;
 }
 
-static unsigned cost_of_arm(const struct conditions *c, const struct ir_block *arm, bool *has_loads)
+/* Gives one of the arm's loads, if it has any. */
+static unsigned cost_of_arm(const struct conditions *c, const struct ir_block *arm, const struct ir_inst **load)
 {
     unsigned cost = 0;
     for (const struct ir_inst *inst = arm->first; inst != arm->last && cost <= MAX_COST_WITH_LOADS; inst = inst->next) {
         unsigned properties = ir_ops[inst->op].properties;
         if (can_speculate(c, inst))
-            *has_loads = true;
+            *load = inst;
         else if (!(properties & IR_PURE) || ir_op_has(inst->op, IR_DIVIDES))
             return NEVER;
         if (inst->src_count && inst->op != IR_FNEG && inst->op != IR_FABS && inst->op != IR_MOV)
@@ -135,15 +139,50 @@ static unsigned cost_of_arm(const struct conditions *c, const struct ir_block *a
     return cost;
 }
 
-static unsigned affordable_cost(const struct conditions *c, struct ir_operand condition, bool has_loads)
+static const struct ir_inst *pure_definition(const struct conditions *c, struct ir_operand x, unsigned depth)
+{
+    const struct ir_inst *inst = ir_is_value(x) && x.value < c->count ? c->definitions[x.value] : NULL;
+    return inst && depth < MAX_DEPTH && ir_op_has(inst->op, IR_PURE) ? inst : NULL;
+}
+
+static bool follows_from(const struct conditions *c, struct ir_operand x, struct ir_operand term, unsigned depth)
+{
+    const struct ir_inst *inst = pure_definition(c, x, depth);
+    for (unsigned i = 0; inst && i < inst->src_count; i++)
+        if (follows_from(c, inst->srcs[i], term, depth + 1))
+            return true;
+    return ir_same_operand(x, term);
+}
+
+/* Whether the condition holds a number from memory, or one of its terms, against a bound, and the address needs that.
+ */
+static bool tests_index(const struct conditions *c, struct ir_operand x, struct ir_operand address, unsigned depth)
+{
+    if (!ir_is_value(x) || x.value >= c->count || !bitset_has(c->from_memory, x.value))
+        return false;
+    if (x.size == IR_32 && follows_from(c, address, x, 0))
+        return true;
+    const struct ir_inst *inst = pure_definition(c, x, depth);
+    bool is_bound =
+        inst && (inst->op == IR_SCMP || inst->op == IR_UCMP) && inst->condition != IR_EQ && inst->condition != IR_NE;
+    if (!is_bound && !(inst && (ir_op_has(inst->op, IR_BITWISE) || inst->op == IR_IADD)))
+        return false;
+    ir_for_each_src(src, inst)
+        if (tests_index(c, *src, address, depth + 1))
+            return true;
+    return false;
+}
+
+static unsigned affordable_cost(const struct conditions *c, struct ir_operand condition, const struct ir_inst *load)
 {
     if (!ir_is_value(condition) || condition.value >= c->count)
-        return has_loads ? 0 : MAX_COST;
+        return load ? 0 : MAX_COST;
     if (!bitset_has(c->varying, condition.value))
-        return has_loads ? 0 : MAX_UNIFORM_COST;
-    if (!has_loads)
+        return load ? 0 : MAX_UNIFORM_COST;
+    if (!load)
         return MAX_COST;
-    return bitset_has(c->from_memory, condition.value) ? 0 : MAX_COST_WITH_LOADS;
+    bool is_likely = !bitset_has(c->from_memory, condition.value) || tests_index(c, condition, load->srcs[0], 0);
+    return is_likely ? MAX_COST_WITH_LOADS : 0;
 }
 
 static bool flatten(const struct conditions *c, struct ir_block *block)
@@ -158,15 +197,15 @@ static bool flatten(const struct conditions *c, struct ir_block *block)
         return false;
 
     unsigned cost = 0, positions[2];
-    bool has_loads = false;
+    const struct ir_inst *load = NULL;
     for (unsigned i = 0; i < 2; i++) {
         arms[i] = block->successors[i] == join ? block : block->successors[i];
         positions[i] = ir_predecessor_index(join, arms[i]);
-        cost += arms[i] == block ? 0 : cost_of_arm(c, arms[i], &has_loads);
+        cost += arms[i] == block ? 0 : cost_of_arm(c, arms[i], &load);
     }
     ir_for_each_phi(phi, join)
         cost += !ir_same_operand(phi->srcs[positions[0]], phi->srcs[positions[1]]);
-    if (cost > affordable_cost(c, block->last->srcs[0], has_loads))
+    if (cost > affordable_cost(c, block->last->srcs[0], load))
         return false;
 
     for (unsigned i = 0; i < 2; i++)
@@ -197,7 +236,8 @@ void opt_flatten_branches(struct ir_function *function)
         ir_order_blocks(function);
 
     struct conditions conditions = {function->value_count, ir_find_varying(function),
-                                    opt_find_values_from_memory(function), find_aligned_offsets(function)};
+                                    opt_find_values_from_memory(function), find_aligned_offsets(function),
+                                    ir_find_definitions(function)};
 
     /* Backwards, so that inner branches are gone when outer ones are judged. Chains are joined from their heads. */
     ir_for_each_block_reverse(block, function) {

@@ -53,6 +53,15 @@ TEST(flatten_keeps_stores_and_loads_that_data_guards)
                     "b1: %3 = load %0 [surface index=1 bytes=1]; jump b2; b2: %4 = phi b0 0, b1 %3; return %4");
 }
 
+TEST(flatten_speculates_a_load_behind_a_bound_on_its_index)
+{
+    CHECK_PASS(opt_flatten_branches,
+               "b0: %0 = local_id; %1 = load %0 [surface bytes=1]; %2:1 = ucmp %1, 99 [lt]; branch %2, b1, b2;"
+               "b1: %3 = load %1 [surface index=1 bytes=1]; jump b2; b2: %4 = phi b0 0, b1 %3; return %4",
+               "%0 = local_id; %1 = load %0 [surface bytes=1]; %2:1 = ucmp %1, 99 [lt];"
+               "%3 = load %1 [surface index=1 bytes=1 speculative]; %4 = select %3, 0, %2; %5 = mov %4; return %5");
+}
+
 TEST(flatten_speculates_a_load_only_if_it_stays_aligned)
 {
     CHECK_PASS(
