@@ -10,6 +10,7 @@
  * bound it usually lies on is only a guess: above a small constant, and below anything else. The copy is right because
  * the thread checks each guess on entry, with the counter at its extreme, and all terms are too small to wrap. */
 #include "ir/analysis.h"
+#include "ir/bitset.h"
 #include "ir/builder.h"
 #include "opt/opt.h"
 
@@ -18,6 +19,7 @@
 enum {
     MOST_OFFSET = 1 << 16, /* of a constant or a counter */
     LAST_LOWER_BOUND = 15,
+    LEAST_EXTENT = 256, /* what cannot reach it is a place in a pattern, and no coordinate */
     MAX_LIMITS = 12,
     FEWEST_TESTS = 4, /* that the copy must be rid of; one in a loop counts as many */
     MAX_INSTRUCTIONS = 1500,
@@ -138,7 +140,8 @@ static struct sum find_sum(const struct specializer *s, const struct ir_inst *in
         total = (struct sum){a.base, b.counter, a.offset + b.offset};
     else if (adds && b.base.kind && !b.counter.kind && a.counter.kind && !a.base.kind)
         total = (struct sum){b.base, a.counter, a.offset + b.offset};
-    else if ((s->origins[result.value] & ~FROM_LANE) == FROM_ID && s->zeros[result.value] >> 30 == 3)
+    else if ((s->origins[result.value] & ~FROM_LANE) == FROM_ID && s->zeros[result.value] >> 30 == 3 &&
+             ~s->zeros[result.value] >= LEAST_EXTENT)
         total.base = result;
     return llabs(total.offset) < MOST_OFFSET ? total : (struct sum){0};
 }
@@ -252,17 +255,19 @@ static struct ir_operand extreme_of(const struct specializer *s, struct ir_build
     return limit->bound.kind ? ir_binary_imm(b, IR_IADD, end, (uint32_t)(c.step - c.lead - 1)) : start;
 }
 
-static struct ir_operand is_at_edge(const struct specializer *s, struct ir_builder *b)
+/* What all lanes agree on is kept out of their tests. */
+static struct ir_operand is_at_edge(const struct specializer *s, struct ir_builder *b, const uint64_t *varying)
 {
     struct ir_operand is_outside = ir_immediate(IR_BOOL, false), is_odd = is_outside;
     for (const struct limit *limit = s->limits; limit < s->limits + s->limit_count; limit++) {
         struct ir_operand offset = ir_imm32((uint32_t)limit->sum.offset), base = recompute(s, b, limit->sum.base);
         if (limit->sum.counter.kind)
             offset = ir_binary(b, IR_IADD, extreme_of(s, b, limit, &is_odd), offset);
+        struct ir_operand *verdict = bitset_has(varying, limit->sum.base.value) ? &is_outside : &is_odd;
         if (limit->bound.kind)
-            refuse_if(b, &is_outside, IR_GE, ir_binary(b, IR_IADD, base, offset), recompute(s, b, limit->bound));
+            refuse_if(b, verdict, IR_GE, ir_binary(b, IR_IADD, base, offset), recompute(s, b, limit->bound));
         else
-            refuse_if(b, &is_outside, IR_LE, base, ir_binary(b, IR_ISUB, ir_imm32(0), offset));
+            refuse_if(b, verdict, IR_LE, base, ir_binary(b, IR_ISUB, ir_imm32(0), offset));
     }
     struct ir_operand lanes = ir_emit(b, IR_BALLOT, IR_32, 1, &is_outside, 1)->defs[0];
     refuse_if(b, &is_odd, IR_NE, lanes, ir_imm32(0));
@@ -322,10 +327,11 @@ void opt_specialize_interior(struct ir_function *function)
     if (!analyze(&s))
         return;
 
+    const uint64_t *varying = ir_find_varying(function);
     struct ir_builder b = {.block = function->blocks.items[0]};
     struct ir_block *general = ir_split_block(b.block->first);
     uint32_t shift = copy_body(function);
-    ir_branch(&b, is_at_edge(&s, &b), general, function->blocks.items[general->index + shift]);
+    ir_branch(&b, is_at_edge(&s, &b, varying), general, function->blocks.items[general->index + shift]);
 
     struct ir_block *exit = ir_new_block(function),
                     *ends[] = {end->block, function->blocks.items[end->block->index + shift]};
