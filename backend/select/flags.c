@@ -196,7 +196,8 @@ static void test_at_definition(const struct assigner *a, struct ir_inst *test)
     struct ir_inst *inst = local_definition(a, x);
     if (test->def_count || test->predicate || test->is_scalar ||
         (test->condition != IR_EQ && test->condition != IR_NE) || !ir_same_operand(test->srcs[1], ir_imm32(0)) ||
-        x.subword || !inst || !ir_op_has(inst->op, IR_BITWISE) || inst->is_scalar || inst->writes_flag)
+        x.subword != (x.size == IR_16 ? IR_U16 : IR_WHOLE) || !inst || !ir_op_has(inst->op, IR_BITWISE) ||
+        inst->is_scalar || inst->writes_flag)
         return;
     unsigned distance = 0;
     for (const struct ir_inst *other = test->previous; other != inst; other = other->previous)

@@ -97,14 +97,27 @@ TEST(a_uniform_branch_past_waiting_lanes_gets_its_flag_in_every_lane)
     CHECK_PASS(widen, NESTED_BRANCHES("scalar"), NESTED_BRANCHES(""));
 }
 
+static void fold_indices(struct ir_function *function)
+{
+    function->kernel->indexed_elements = 8;
+    lower_indices(function);
+}
+
 TEST(indices_give_their_constants_to_the_access)
 {
-    struct ir_kernel *kernel = parse_kernel("skl", "%0 = arguments; %1 = iadd %0, 3; %2 = shl %1, 2;"
-                                                   "%3 = read_element %2 [offset=8 scale=1]; return %3");
-    kernel->indexed_elements = 8;
-    lower_indices(kernel->functions.items[0]);
-    opt_remove_dead_code(kernel->functions.items[0]);
-    CHECK_KERNEL(kernel, "%0 = arguments; %3 = read_element %0 [offset=20 scale=4]; return %3");
+    CHECK_PASS(fold_indices,
+               "%0 = arguments; %1 = iadd %0, 3; %2 = shl %1, 2; %3 = read_element %2 [offset=8 scale=1]; return %3",
+               "%0 = arguments; %3 = read_element %0 [offset=20 scale=4]; return %3");
+}
+
+TEST(indices_find_an_element_again_unless_another_write_may_reach_it)
+{
+    CHECK_PASS(
+        fold_indices,
+        "%0, %1 = arguments; write_element %0, %1 [scale=4]; write_element %0, 7 [offset=4 scale=4];"
+        "%2 = read_element %0 [scale=4]; write_element %1, 8 [scale=4]; %3 = read_element %0 [scale=4]; return %2, %3",
+        "%0, %1 = arguments; write_element %0, %1 [scale=4]; write_element %0, 7 [offset=4 scale=4];"
+        "write_element %1, 8 [scale=4]; %3 = read_element %0 [scale=4]; return %1, %3");
 }
 
 static void share_atomics(struct ir_function *function)
