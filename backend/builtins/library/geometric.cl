@@ -1,15 +1,15 @@
 /* The geometric functions. */
 #include "library.h"
 
-#define PRODUCTS(T, ...)                                                           \
-    T BUILTIN dot(T a, T b) { return a * b; }                                      \
-    T BUILTIN dot(T##2 a, T##2 b) { return fused(a.y, b.y, a.x * b.x); }           \
-    T BUILTIN dot(T##3 a, T##3 b) { return fused(a.z, b.z, dot(a.xy, b.xy)); }     \
-    T BUILTIN dot(T##4 a, T##4 b) { return fused(a.w, b.w, dot(a.xyz, b.xyz)); }   \
-    T##3 BUILTIN cross(T##3 a, T##3 b) { return a.yzx * b.zxy - a.zxy * b.yzx; }   \
-    T##4 BUILTIN cross(T##4 a, T##4 b) { return (T##4)(cross(a.xyz, b.xyz), 0); }  \
-    T BUILTIN length(T x) { return magnitude(x); }                                 \
-    T BUILTIN distance(T a, T b) { return magnitude(a - b); }                      \
+#define PRODUCTS(T, ...)                                                               \
+    T BUILTIN dot(T a, T b) { return a * b; }                                          \
+    T BUILTIN dot(T##2 a, T##2 b) { return fused(a.y, b.y, a.x * b.x); }               \
+    T BUILTIN dot(T##3 a, T##3 b) { return fused(a.z, b.z, dot(a.xy, b.xy)); }         \
+    T BUILTIN dot(T##4 a, T##4 b) { return fused(a.w, b.w, dot(a.xyz, b.xyz)); }       \
+    T##3 BUILTIN cross(T##3 a, T##3 b) { return fused(a.yzx, b.zxy, -a.zxy * b.yzx); } \
+    T##4 BUILTIN cross(T##4 a, T##4 b) { return (T##4)(cross(a.xyz, b.xyz), 0); }      \
+    T BUILTIN length(T x) { return magnitude(x); }                                     \
+    T BUILTIN distance(T a, T b) { return magnitude(a - b); }                          \
     T BUILTIN normalize(T x) { return magnitude(x) > 0 ? with_sign((T)1, x) : x; }
 FOR_FLOATS(PRODUCTS)
 
