@@ -5,22 +5,44 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { CHUNK_SIZE = 60 * 1024, ALIGNMENT = alignof(max_align_t) };
+
+/* Every pass walks a large kernel's instructions, which lie scattered. Huge pages spare it the TLB's misses. */
+enum { HUGE_PAGE_SIZE = 2 << 20, MOST_SMALL_CHUNKS = 64 };
 
 struct arena_chunk {
     struct arena_chunk *next;
     alignas(max_align_t) char bytes[];
 };
 
-static char *add_chunk(struct arena *arena, size_t size)
+static char *link_chunk(struct arena *arena, struct arena_chunk *chunk)
 {
-    struct arena_chunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk)
         arena_fail(arena, "the compiler ran out of memory");
     chunk->next = arena->chunks;
     arena->chunks = chunk;
     return chunk->bytes;
+}
+
+static char *add_chunk(struct arena *arena, size_t size)
+{
+    return link_chunk(arena, malloc(sizeof(struct arena_chunk) + size));
+}
+
+static void refill(struct arena *arena)
+{
+    if (++arena->refills <= MOST_SMALL_CHUNKS) {
+        arena->next = add_chunk(arena, CHUNK_SIZE);
+        arena->end = arena->next + CHUNK_SIZE;
+        return;
+    }
+    char *page = aligned_alloc(HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+    if (page)
+        madvise(page, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    arena->next = link_chunk(arena, (struct arena_chunk *)page);
+    arena->end = page + HUGE_PAGE_SIZE;
 }
 
 void *arena_allocate(struct arena *arena, size_t size)
@@ -32,10 +54,8 @@ void *arena_allocate(struct arena *arena, size_t size)
     size = (size + ALIGNMENT - 1) & -(size_t)ALIGNMENT;
     if (size > CHUNK_SIZE / 4)
         return memset(add_chunk(arena, size), 0, size);
-    if (size >= (size_t)(arena->end - arena->next)) {
-        arena->next = add_chunk(arena, CHUNK_SIZE);
-        arena->end = arena->next + CHUNK_SIZE;
-    }
+    if (size >= (size_t)(arena->end - arena->next))
+        refill(arena);
     arena->next += size;
     return memset(arena->next - size, 0, size);
 }
@@ -93,6 +113,7 @@ static void free_chunks(struct arena *arena)
         free(arena->chunks);
     }
     arena->next = arena->end = NULL;
+    arena->refills = 0;
 }
 
 void arena_free(struct arena *arena)

@@ -14,6 +14,7 @@
 struct arena {
     struct arena_chunk *chunks;
     char *next, *end;
+    unsigned refills;
     struct arena *owner;     /* of a temporary arena */
     struct arena *temporary; /* of an owner */
     jmp_buf escape;

@@ -32,9 +32,7 @@ static void set_llvm_options(void)
         "cruller",
         "-unroll-threshold-default=700",
         /* For loops in functions that still have arrays: unrolling may put those in registers. */
-        "-unroll-threshold-aggressive=4000",
-        /* So that it counts what folds away in each of a hash's rounds. */
-        "-unroll-max-iteration-count-to-analyze=128",
+        "-unroll-threshold-aggressive=6000",
         ("-pragma-unroll-threshold=" TEXT_OF(MAX_UNROLLED_SIZE)),
         "-unroll-allow-peeling=false",
     };

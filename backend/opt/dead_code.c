@@ -34,11 +34,14 @@ static void trim_results(struct ir_inst *inst, const uint64_t *used)
 void opt_remove_dead_code(struct ir_function *function)
 {
     struct arena *arena = arena_temporary(function->kernel->arena);
-    struct ir_inst **definitions = ir_find_definitions(function);
+    struct ir_inst **definitions = ARENA_NEW(arena, struct ir_inst *, function->value_count);
     uint64_t *used = bitset_new(arena, function->value_count);
     ARRAY(struct ir_inst *) work = {0};
     ir_for_each_block(block, function)
         ir_for_each_inst(inst, block) {
+            ir_for_each_def(def, inst) /* as ir_find_definitions would, in a walk of its own */
+                if (ir_is_value(*def))
+                    definitions[def->value] = inst;
             inst->mark = ir_has_effect(inst);
             if (inst->mark)
                 ARRAY_PUSH(arena, work, inst);
