@@ -11,8 +11,9 @@
 
 typedef uint8_t uchar;
 typedef uint32_t uint;
+typedef uint64_t ulong;
 
-static size_t host_ids[2];
+static size_t host_ids[2], host_sizes[2];
 
 static int min(int a, int b)
 {
@@ -28,25 +29,29 @@ static int max(int a, int b)
 #define global
 #define constant const
 #define get_global_id(dimension) host_ids[dimension]
+#define get_global_size(dimension) host_sizes[dimension]
+#define rotate(x, count) ((x) << (count) | (x) >> (-(count)&63))
 #define clamp(x, low, high) min(max(x, low), high)
-#define rotate(x, count) ((x) << (count) | (x) >> (32 - (count)))
-#undef rsqrt /* C23 has one */
-#define rsqrt(x) (1 / sqrt(x))
+#define mad24(a, b, c) ((a) * (b) + (c))
+#define atomic_inc(counter) ((*(counter))++)
+#define convert_uchar_sat_rte(x) ((uchar)clamp((int)lrint(x), 0, 255))
 
-#include "held_out/acoustic.cl"
-#include "held_out/back_project.cl"
-#include "held_out/base64.cl"
-#include "held_out/demosaic.cl"
-#include "held_out/edit_distance.cl"
-#include "held_out/fluid_density.cl"
-#include "held_out/gas_flux.cl"
-#include "held_out/max_pool.cl"
-#include "held_out/optical_flow.cl"
-#include "held_out/page_rank.cl"
-#include "held_out/rotary.cl"
-#include "held_out/sha1.cl"
-#include "held_out/shortest_paths.cl"
-#include "held_out/terrain.cl"
+/* GCC does not know OpenCL C's request to unroll a loop. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunknown-pragmas"
+#include "held_out/cholesky_solve.cl"
+#include "held_out/collatz.cl"
+#include "held_out/deinterlace.cl"
+#include "held_out/depthwise_layer.cl"
+#include "held_out/fast_corners.cl"
+#include "held_out/game_of_life.cl"
+#include "held_out/hough_lines.cl"
+#include "held_out/keccak.cl"
+#include "held_out/lanczos_scale.cl"
+#include "held_out/lattice_boltzmann.cl"
+#include "held_out/matrix_vector_sum.cl"
+#include "held_out/packet_crc.cl"
+#pragma GCC diagnostic pop
 
 #define ON_HOST(job)                                                                          \
     for (host_ids[1] = 0; host_ids[1] < (job)->global_size[1] || !host_ids[1]; host_ids[1]++) \
@@ -59,12 +64,26 @@ static uint random_word(struct job *job)
     return job->random_state >> 32;
 }
 
-/* These append an argument. Floats lie from 0 to 1, and integers below `limit`. */
-static float *floats(struct job *job, size_t count)
+/* A fraction from 0 to 1. */
+static float random_fraction(struct job *job)
+{
+    return (float)(random_word(job) >> 8) * 0x1p-24f;
+}
+
+/* Like a photograph, it has gentle shading, sharp edges and a little noise, so that branches go as they would there. */
+static uchar scene(struct job *job, int x, int y, int channel)
+{
+    uint patch = (uint)((x + y / 3) / 23 * 73 + (y + x / 5) / 17 * 151 + channel * 41) * 2654435761u;
+    double shading = 40 * sin(0.031 * x + channel) * cos(0.043 * y);
+    return (uchar)(48 + shading + (patch >> 24) * 0.6 + random_word(job) % 7);
+}
+
+/* These append an argument. */
+static float *floats(struct job *job, size_t count, float low, float high)
 {
     float *data = job_add(job, ELEMENT_FLOAT, count);
     for (size_t i = 0; i < count; i++)
-        data[i] = (float)(random_word(job) >> 8) * 0x1p-24f;
+        data[i] = low + (high - low) * random_fraction(job);
     return data;
 }
 
@@ -90,6 +109,12 @@ static void *results(struct job *job, enum element element, size_t count)
     return job_expect(job, job->argument_count - 1);
 }
 
+static void *image_results(struct job *job, enum element element, size_t width, size_t height)
+{
+    job_add_image(job, element, width, height);
+    return job_expect(job, job->argument_count - 1);
+}
+
 static int integer(struct job *job, int value)
 {
     job_add_value(job, ELEMENT_U32, &value);
@@ -102,281 +127,395 @@ static float real(struct job *job, float value)
     return value;
 }
 
+/* These fill an argument with the scene, and return it. Floats have four channels. */
+static uchar *paint_bytes(struct job *job, uchar *data, int width, int height, int channels)
+{
+    for (int i = 0; i < width * height * channels; i++)
+        data[i] = scene(job, i / channels % width, i / channels / width, i % channels);
+    return data;
+}
+
+static float *paint_floats(struct job *job, float *data, int width, int height)
+{
+    for (int i = 0; i < width * height * 4; i++)
+        data[i] = (float)scene(job, i / 4 % width, i / 4 / width, i % 4) / 255;
+    return data;
+}
+
 /* A group of no columns leaves the choice to the driver. */
 static void launch(struct job *job, size_t columns, size_t rows, size_t group_columns, size_t group_rows,
                    double tolerance)
 {
     memcpy(job->global_size, (size_t[]){columns, rows}, 2 * sizeof(size_t));
     memcpy(job->local_size, (size_t[]){group_columns, group_rows}, 2 * sizeof(size_t));
+    memcpy(host_sizes, job->global_size, sizeof host_sizes);
     job->tolerance = tolerance;
 }
 
-enum { WIDTH = 512, HEIGHT = 256, PIXELS = WIDTH * HEIGHT, ITEMS = 1 << 14, SIDE = 128 };
+/* The tolerance that lets a byte of a bright picture round the other way. */
+static const double one_level = 1 / 200.0;
 
-static void prepare_acoustic(struct job *job)
+/* What a linear sampler reads from an image of bytes, with its edges extended. Texels' centres lie at the halves. */
+static double interpolate(const uchar *image, int width, int height, double x, double y, int channel)
 {
-    enum { CUBE = 64, DEPTH = 20, CELLS = CUBE * CUBE * DEPTH };
-    float *next = results(job, ELEMENT_FLOAT, CELLS), *now = floats(job, CELLS), *speed = floats(job, CELLS);
-    int nx = integer(job, CUBE), ny = integer(job, CUBE), nz = integer(job, DEPTH);
-    launch(job, CUBE, CUBE, 32, 4, 1e-5);
-    ON_HOST(job) acoustic(next, now, speed, nx, ny, nz);
+    int left = (int)floor(x - 0.5), top = (int)floor(y - 0.5);
+    double sum = 0;
+    for (int j = top; j <= top + 1; j++)
+        for (int i = left; i <= left + 1; i++)
+            sum += image[4 * (clamp(j, 0, height - 1) * width + clamp(i, 0, width - 1)) + channel] *
+                   (1 - fabs(i + 0.5 - x)) * (1 - fabs(j + 0.5 - y));
+    return sum;
 }
 
-static void prepare_back_project(struct job *job)
-{
-    enum { BINS = 160, ANGLES = 45 };
-    float *slice = results(job, ELEMENT_FLOAT, SIDE * SIDE), *sinogram = floats(job, ANGLES * BINS);
-    float *directions = floats(job, 2 * ANGLES);
-    int side = integer(job, SIDE), bins = integer(job, BINS), angles = integer(job, ANGLES);
-    launch(job, SIDE, SIDE, 16, 16, 1e-4);
-    job->outliers = 1e-3; /* at the detector's ends */
-    for (int i = 0; i < ANGLES; i++) {
-        directions[2 * i] = (float)cos(i * M_PI / ANGLES);
-        directions[2 * i + 1] = (float)sin(i * M_PI / ANGLES);
-    }
-    ON_HOST(job) back_project(slice, sinogram, directions, side, bins, angles);
-}
+enum { WIDTH = 512, HEIGHT = 256, PIXELS = WIDTH * HEIGHT, ITEMS = 1 << 13 };
 
-static void prepare_base64(struct job *job)
+static void prepare_cholesky_solve(struct job *job)
 {
-    uchar *text = results(job, ELEMENT_U8, 16 * ITEMS), *data = bytes(job, 12 * ITEMS, 256);
-    launch(job, ITEMS, 0, 0, 0, 0);
-    ON_HOST(job) base64(text, data);
-}
-
-static void prepare_binomial(struct job *job)
-{
-    enum { OPTIONS = 128, LEAVES = 64 };
-    float *prices = results(job, ELEMENT_FLOAT, OPTIONS), *spots = floats(job, OPTIONS);
-    double rise = real(job, 1.03f), chance = real(job, 0.49f), values[LEAVES];
-    launch(job, OPTIONS * LEAVES, 0, LEAVES, 0, 1e-4);
-    for (int option = 0; option < OPTIONS; option++) {
-        for (int level = LEAVES - 1; level >= 0; level--)
-            for (int leaf = 0; leaf <= level; leaf++) {
-                double held = level == LEAVES - 1 ? 0 : (1 - chance) * values[leaf] + chance * values[leaf + 1];
-                values[leaf] = fmax(held * 0.999, 1 - (0.5 + spots[option]) * pow(rise, 2 * leaf - level));
-            }
-        prices[option] = (float)values[0];
-    }
-}
-
-static void prepare_class_counts(struct job *job)
-{
-    enum { CLASSES = 10, SAMPLES = 2 * ITEMS };
-    uint *table = results(job, ELEMENT_U32, CLASSES * CLASSES);
-    float *scores = floats(job, SAMPLES * CLASSES);
-    uchar *labels = bytes(job, SAMPLES, CLASSES);
-    integer(job, SAMPLES);
-    launch(job, ITEMS / 2, 0, 256, 0, 0);
-    for (int sample = 0; sample < SAMPLES; sample++, scores += CLASSES) {
-        int best = 0;
-        for (int i = 1; i < CLASSES; i++)
-            best = scores[i] > scores[best] ? i : best;
-        table[labels[sample] * CLASSES + best]++;
-    }
-}
-
-static void prepare_colour_cube(struct job *job)
-{
-    enum { CUBE = 17, COLOURS = 2 * ITEMS };
-    float *out = results(job, ELEMENT_FLOAT, 4 * COLOURS);
-    uchar *in = bytes(job, 4 * COLOURS, 256);
-    float *cube = floats(job, 4 * CUBE * CUBE * CUBE);
-    integer(job, CUBE);
-    launch(job, COLOURS, 0, 0, 0, 1e-5);
-    for (int i = 0; i < 4 * COLOURS; i++)
-        for (int corner = 0; corner < 8; corner++) {
-            float weight = 1;
-            int cell = 0;
-            for (int axis = 2; axis >= 0; axis--) {
-                int level = in[(i & ~3) + axis], is_high = corner >> axis & 1;
-                cell = cell * CUBE + level / 16 + is_high;
-                weight *= (float)(is_high ? level % 16 : 16 - level % 16) / 16;
-            }
-            out[i] += weight * cube[4 * cell + i % 4];
-        }
-}
-
-static void prepare_demosaic(struct job *job)
-{
-    uint *out = results(job, ELEMENT_U32, PIXELS);
-    uchar *raw = bytes(job, PIXELS, 256);
-    int width = integer(job, WIDTH), height = integer(job, HEIGHT);
-    launch(job, WIDTH, HEIGHT, 0, 0, 0);
-    ON_HOST(job) demosaic(out, raw, width, height);
-}
-
-static void prepare_edit_distance(struct job *job)
-{
-    enum { WORDS = ITEMS / 2, LETTERS = 12, QUERY_LETTERS = 14 };
-    int *distances = results(job, ELEMENT_U32, WORDS);
-    uchar *list = bytes(job, WORDS * LETTERS, 6), *query = bytes(job, QUERY_LETTERS, 6);
-    int word_length = integer(job, LETTERS), query_length = integer(job, QUERY_LETTERS);
-    launch(job, WORDS, 0, 128, 0, 0);
-    ON_HOST(job) edit_distance(distances, list, query, word_length, query_length);
-}
-
-static void prepare_fluid_density(struct job *job)
-{
-    enum { CELLS_A_ROW = 48, CELLS = CELLS_A_ROW * CELLS_A_ROW, PARTICLES = ITEMS / 2 };
-    float *densities = results(job, ELEMENT_FLOAT, PARTICLES), *places = floats(job, 2 * PARTICLES);
-    uint *starts = job_add(job, ELEMENT_U32, CELLS + 1);
-    integer(job, CELLS_A_ROW);
-    launch(job, PARTICLES, 0, 64, 0, 1e-4);
-    for (int i = 0; i < PARTICLES; i++)
-        starts[1 + random_word(job) % CELLS]++;
-    for (int cell = 0; cell < CELLS; cell++) {
-        int row = cell / CELLS_A_ROW;
-        starts[cell + 1] += starts[cell];
-        for (uint i = starts[cell]; i < starts[cell + 1]; i++) {
-            places[2 * i] += (float)(cell % CELLS_A_ROW);
-            places[2 * i + 1] += (float)row;
-        }
-    }
-    ON_HOST(job) fluid_density(densities, places, starts, CELLS_A_ROW);
-}
-
-static void prepare_gas_flux(struct job *job)
-{
-    double *fluxes = results(job, ELEMENT_DOUBLE, 3 * ITEMS), *cells = job_add(job, ELEMENT_DOUBLE, 3 * ITEMS);
-    double ratio = 1.4;
+    double *solutions = results(job, ELEMENT_DOUBLE, UNKNOWNS * ITEMS);
+    double *matrices = job_add(job, ELEMENT_DOUBLE, UNKNOWNS * UNKNOWNS * ITEMS);
+    double *right_sides = job_add(job, ELEMENT_DOUBLE, UNKNOWNS * ITEMS);
     integer(job, ITEMS);
-    job_add_value(job, ELEMENT_DOUBLE, &ratio);
-    launch(job, ITEMS, 0, 128, 0, 1e-12);
-    for (int i = 0; i < 3 * ITEMS; i++)
-        cells[i] = 0.5 + random_word(job) * 0x1p-32;
-    ON_HOST(job) gas_flux(fluxes, cells, ITEMS, ratio);
-}
-
-static double cubic_weight(double distance)
-{
-    double t = fabs(distance);
-    return t < 1 ? 1.5 * t * t * t - 2.5 * t * t + 1 : -0.5 * t * t * t + 2.5 * t * t - 4 * t + 2;
-}
-
-static void prepare_lens(struct job *job)
-{
-    job_add_image(job, ELEMENT_FLOAT, 2 * SIDE, SIDE);
-    float *out = job_expect(job, 0);
-    uchar *in = job_add_image(job, ELEMENT_U8, 2 * SIDE, SIDE);
-    double bend = real(job, -4e-6f);
-    launch(job, 2 * SIDE, SIDE, 16, 8, 1e-3);
-    for (int i = 0; i < 8 * SIDE * SIDE; i++)
-        in[i] = random_word(job);
-    for (int at = 0; at < 8 * SIDE * SIDE; at++) {
-        int dx = at / 4 % (2 * SIDE) - SIDE, dy = at / 4 / (2 * SIDE) - SIDE / 2;
-        double scale = 1 + bend * (dx * dx + dy * dy), x = SIDE + dx * scale, y = SIDE / 2.0 + dy * scale;
-        for (int j = (int)floor(y) - 1; j <= (int)floor(y) + 2; j++)
-            for (int i = (int)floor(x) - 1; i <= (int)floor(x) + 2; i++)
-                out[at] += (float)(in[4 * (clamp(j, 0, SIDE - 1) * 2 * SIDE + clamp(i, 0, 2 * SIDE - 1)) + at % 4] /
-                                   255.0 * cubic_weight(i - x) * cubic_weight(j - y));
-    }
-}
-
-static void prepare_match_features(struct job *job)
-{
-    enum { QUERIES = ITEMS / 4, KNOWN = 100, WORDS = 8 };
-    int *matches = results(job, ELEMENT_U32, QUERIES);
-    uint *queries = words(job, QUERIES * WORDS, UINT32_MAX), *known = words(job, KNOWN * WORDS, UINT32_MAX);
-    integer(job, KNOWN);
-    launch(job, QUERIES, 0, 0, 0, 0);
-    for (int query = 0; query < QUERIES; query++) {
-        int distances[KNOWN] = {0}, best = 0;
-        for (int i = 0; i < KNOWN * WORDS; i++)
-            distances[i / WORDS] += __builtin_popcount(queries[query * WORDS + i % WORDS] ^ known[i]);
-        for (int i = 1; i < KNOWN; i++)
-            best = distances[i] < distances[best] ? i : best;
-        matches[query] = best;
-        for (int i = 0; i < KNOWN; i++)
-            if (i != best && distances[i] <= distances[best] + 2)
-                matches[query] = -1;
-    }
-}
-
-static void prepare_max_pool(struct job *job)
-{
-    enum { PLANES = 48, PLANE = 56, POOLED = 28, OUTPUTS = PLANES * POOLED * POOLED };
-    float *out = results(job, ELEMENT_FLOAT, OUTPUTS);
-    int *places = results(job, ELEMENT_U32, OUTPUTS);
-    float *in = floats(job, PLANES * PLANE * PLANE);
-    int side = integer(job, PLANE), pooled_side = integer(job, POOLED), window = integer(job, 3);
-    int stride = integer(job, 2);
-    launch(job, OUTPUTS, 0, 256, 0, 0);
-    ON_HOST(job) max_pool(out, places, in, side, pooled_side, window, stride);
-}
-
-static void prepare_optical_flow(struct job *job)
-{
-    float *flow = results(job, ELEMENT_FLOAT, 4 * ITEMS), *before = floats(job, 2 * ITEMS);
-    float *after = floats(job, 2 * ITEMS);
-    int width = integer(job, 2 * SIDE), height = integer(job, SIDE);
-    launch(job, width, height, 16, 16, 1e-4);
-    ON_HOST(job) optical_flow(flow, before, after, width, height);
-}
-
-static void prepare_page_rank(struct job *job)
-{
-    enum { PAGES = ITEMS, MOST_LINKS = 12 };
-    float *next = results(job, ELEMENT_FLOAT, PAGES), *ranks = floats(job, PAGES);
-    uint *starts = words(job, PAGES + 1, MOST_LINKS), *sources = words(job, PAGES * MOST_LINKS, PAGES);
-    uint *degrees = words(job, PAGES, MOST_LINKS);
-    integer(job, PAGES);
-    float damping = real(job, 0.85f);
-    launch(job, PAGES, 0, 128, 0, 1e-5);
-    for (int i = 0; i < PAGES; i++)
-        starts[i + 1] += starts[i];
-    ON_HOST(job) page_rank(next, ranks, starts, sources, degrees, PAGES, damping);
-}
-
-static void prepare_rotary(struct job *job)
-{
-    enum { FEATURES = 512, TOKENS = 96 };
-    float *out = results(job, ELEMENT_FLOAT, TOKENS * FEATURES), *in = floats(job, TOKENS * FEATURES);
-    int features = integer(job, FEATURES), head_size = integer(job, 64);
-    float base = real(job, 10000);
-    launch(job, FEATURES / 2, TOKENS, 0, 0, 1e-3);
-    ON_HOST(job) rotary(out, in, features, head_size, base);
-}
-
-static void prepare_sha1(struct job *job)
-{
-    uint *digests = results(job, ELEMENT_U32, 5 * ITEMS), *blocks = words(job, 16 * ITEMS, UINT32_MAX);
-    launch(job, ITEMS, 0, 64, 0, 0);
-    ON_HOST(job) sha1(digests, blocks);
-}
-
-static void prepare_shortest_paths(struct job *job)
-{
-    uint *shorter = results(job, ELEMENT_U32, SIDE * SIDE), *by_way_of = results(job, ELEMENT_U32, SIDE * SIDE);
-    uint *distances = words(job, SIDE * SIDE, 1000);
-    integer(job, SIDE);
-    launch(job, SIDE, SIDE, 16, 16, 0);
-    ON_HOST(job) shortest_paths(shorter, by_way_of, distances, SIDE);
-}
-
-static void prepare_template_match(struct job *job)
-{
-    enum { PATCH = 7, COLUMNS = 2 * SIDE };
-    float *scores = results(job, ELEMENT_FLOAT, COLUMNS * SIDE);
-    uchar *picture = bytes(job, COLUMNS * SIDE, 256);
-    float *patch = floats(job, PATCH * PATCH);
-    integer(job, COLUMNS);
-    integer(job, SIDE);
-    launch(job, COLUMNS, SIDE, 16, 16, 1e-5);
-    for (int at = 0; at < COLUMNS * SIDE; at++)
-        for (int i = 0; i < PATCH * PATCH; i++) {
-            int x = min(at % COLUMNS + i % PATCH, COLUMNS - 1), y = min(at / COLUMNS + i / PATCH, SIDE - 1);
-            scores[at] += (float)pow(picture[y * COLUMNS + x] / 255.0 - patch[i], 2);
+    launch(job, ITEMS, 0, 64, 0, 1e-12);
+    for (int id = 0; id < ITEMS; id++)
+        for (int i = 0; i < UNKNOWNS; i++) {
+            right_sides[i * ITEMS + id] = random_fraction(job);
+            /* A dominant diagonal makes the matrix positive definite. */
+            for (int j = 0; j <= i; j++)
+                matrices[(i * UNKNOWNS + j) * ITEMS + id] = matrices[(j * UNKNOWNS + i) * ITEMS + id] =
+                    random_word(job) * 0x1p-32 + (i == j ? UNKNOWNS : 0);
         }
+    ON_HOST(job) cholesky_solve(solutions, matrices, right_sides, ITEMS);
 }
 
-static void prepare_terrain(struct job *job)
+static void prepare_collatz(struct job *job)
 {
-    float *heights = results(job, ELEMENT_FLOAT, 2 * ITEMS);
-    uchar *table = bytes(job, 256, 256);
-    int width = integer(job, 2 * SIDE), octaves = integer(job, 5);
-    launch(job, width, SIDE, 0, 0, 1e-5);
-    ON_HOST(job) terrain(heights, table, width, octaves);
+    uint *step_counts = results(job, ELEMENT_U32, ITEMS);
+    ulong *peaks = results(job, ELEMENT_U64, ITEMS);
+    uint first = integer(job, 100000);
+    launch(job, ITEMS, 0, 0, 0, 0);
+    ON_HOST(job) collatz(step_counts, peaks, first);
+}
+
+static void prepare_deinterlace(struct job *job)
+{
+    uchar *out = results(job, ELEMENT_U8, PIXELS), *frames[3];
+    for (int frame = 0; frame < 3; frame++) {
+        frames[frame] = job_add(job, ELEMENT_U8, PIXELS);
+        for (int i = 0; i < PIXELS; i++)
+            frames[frame][i] = scene(job, i % WIDTH + 4 * frame + 2 * (i / WIDTH % 2), i / WIDTH, 0);
+    }
+    int width = integer(job, WIDTH), height = integer(job, HEIGHT), kept_field = integer(job, 0);
+    launch(job, WIDTH, HEIGHT, 0, 0, 0);
+    ON_HOST(job) deinterlace(out, frames[0], frames[1], frames[2], width, height, kept_field);
+}
+
+static void prepare_depthwise_layer(struct job *job)
+{
+    enum { CHANNELS = 144, PLANE = PLANE_WIDTH * PLANE_HEIGHT };
+    float *out = results(job, ELEMENT_FLOAT, CHANNELS * PLANE), *in = floats(job, CHANNELS * PLANE, 0, 6);
+    float *filters = floats(job, CHANNELS * FILTER_SIDE * FILTER_SIDE, -0.5f, 0.6f);
+    float *biases = floats(job, CHANNELS, -1, 1);
+    launch(job, PLANE, CHANNELS, 0, 0, 1e-5);
+    ON_HOST(job) depthwise_layer(out, in, filters, biases);
+}
+
+static void prepare_fast_corners(struct job *job)
+{
+    int *scores = results(job, ELEMENT_U32, PIXELS);
+    uchar *picture = paint_bytes(job, job_add(job, ELEMENT_U8, PIXELS), WIDTH, HEIGHT, 1);
+    int columns = integer(job, WIDTH), rows = integer(job, HEIGHT), threshold = integer(job, 20);
+    launch(job, WIDTH, HEIGHT, 32, 8, 0);
+    ON_HOST(job) fast_corners(scores, picture, columns, rows, threshold);
+}
+
+static void prepare_four_bit_layer(struct job *job)
+{
+    enum { ROWS = 512, COLUMNS = 1024, BLOCKS = COLUMNS / 32, BLOCK_BYTES = 18 };
+    float *out = results(job, ELEMENT_FLOAT, ROWS);
+    uchar *block = bytes(job, ROWS * BLOCKS * BLOCK_BYTES, 256);
+    float *in = floats(job, COLUMNS, -1, 1);
+    integer(job, COLUMNS);
+    launch(job, ROWS * 32, 0, 32, 0, 1e-5);
+    for (int b = 0; b < ROWS * BLOCKS; b++, block += BLOCK_BYTES) {
+        /* The scale is a half from 1/64 to 1/32. */
+        block[1] = (15 - 6) << 2 | (block[1] & 3);
+        double scale = ldexp(1024 + 256 * (block[1] & 3) + block[0], -16), sum = 0;
+        for (int i = 0; i < 32; i++)
+            sum += ((block[2 + i % 16] >> (i / 16 * 4) & 15) - 8.0) * in[b % BLOCKS * 32 + i];
+        out[b / BLOCKS] += (float)(scale * sum);
+    }
+}
+
+static void prepare_game_of_life(struct job *job)
+{
+    int *next = results(job, ELEMENT_U32, PIXELS), *board = (int *)words(job, PIXELS, 2);
+    int width = integer(job, WIDTH), height = integer(job, HEIGHT);
+    launch(job, PIXELS, 0, 0, 0, 0);
+    ON_HOST(job) game_of_life(next, board, width, height);
+}
+
+static void prepare_hough_lines(struct job *job)
+{
+    enum { POINTS = 1000, ANGLES = 180, RADII = 1161 };
+    int *votes = results(job, ELEMENT_U32, ANGLES * RADII);
+    uint *points = words(job, POINTS, WIDTH);
+    int point_count = integer(job, POINTS), radii = integer(job, RADII);
+    float angle_step = real(job, (float)(M_PI / ANGLES));
+    launch(job, 64, ANGLES, 64, 1, 0);
+    job->outliers = 1e-3; /* a vote half-way between two radii may go to either */
+    for (uint i = 0; i < POINTS; i++)
+        points[i] |= i * HEIGHT / POINTS << 16;
+    ON_HOST(job) hough_lines(votes, points, point_count, radii, angle_step);
+}
+
+static void prepare_keccak(struct job *job)
+{
+    ulong *digests = results(job, ELEMENT_U64, 4 * ITEMS), *messages = job_add(job, ELEMENT_U64, 8 * ITEMS);
+    launch(job, ITEMS, 0, 64, 0, 0);
+    for (int i = 0; i < 16 * ITEMS; i++)
+        messages[i / 2] = messages[i / 2] << 32 | random_word(job);
+    ON_HOST(job) keccak(digests, messages);
+}
+
+static void prepare_kuwahara(struct job *job)
+{
+    enum { COLUMNS = 200, ROWS = 120, RADIUS = 3, COUNT = (RADIUS + 1) * (RADIUS + 1) };
+    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
+    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+    integer(job, RADIUS);
+    launch(job, 208, 128, 16, 16, one_level);
+    job->outliers = 5e-3; /* where two squares are equally calm */
+    for (int at = 0; at < COLUMNS * ROWS; at++) {
+        int least = INT32_MAX;
+        for (int square = 0; square < 4; square++) {
+            int left = at % COLUMNS - (square & 1 ? 0 : RADIUS), top = at / COLUMNS - (square & 2 ? 0 : RADIUS);
+            int sums[4] = {0}, spread = 0;
+            for (int i = 0; i < 4 * COUNT; i++) {
+                int x = clamp(left + i / 4 % (RADIUS + 1), 0, COLUMNS - 1);
+                int y = clamp(top + i / 4 / (RADIUS + 1), 0, ROWS - 1), value = in[4 * (y * COLUMNS + x) + i % 4];
+                sums[i % 4] += value;
+                spread += i % 4 < 3 ? COUNT * value * value : 0;
+            }
+            spread -= sums[0] * sums[0] + sums[1] * sums[1] + sums[2] * sums[2];
+            if (spread < least)
+                for (int channel = 0; channel < 4; channel++)
+                    out[4 * at + channel] = (sums[channel] + COUNT / 2) / COUNT;
+            least = min(least, spread);
+        }
+    }
+}
+
+static float *lanczos_weights(struct job *job, int count, double ratio)
+{
+    float *weights = job_add(job, ELEMENT_FLOAT, count * TAPS);
+    for (int i = 0; i < count; i++) {
+        double centre = (i + 0.5) * ratio - 0.5, raw[TAPS], sum = 0;
+        for (int tap = 0; tap < TAPS; tap++) {
+            double angle = M_PI * (floor(centre) - 2 + tap - centre);
+            sum += raw[tap] = angle == 0 ? 1 : 3 * sin(angle) * sin(angle / 3) / (angle * angle);
+        }
+        for (int tap = 0; tap < TAPS; tap++)
+            weights[i * TAPS + tap] = (float)(raw[tap] / sum);
+    }
+    return weights;
+}
+
+static void prepare_lanczos_scale(struct job *job)
+{
+    enum { COLUMNS = 256, ROWS = 144, IN_COLUMNS = COLUMNS * 3 / 4, IN_ROWS = ROWS * 3 / 4 };
+    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, IN_COLUMNS * IN_ROWS), IN_COLUMNS, IN_ROWS, 1);
+    float *column_weights = lanczos_weights(job, COLUMNS, 0.75), *row_weights = lanczos_weights(job, ROWS, 0.75);
+    int in_width = integer(job, IN_COLUMNS), in_height = integer(job, IN_ROWS);
+    float ratio = real(job, 0.75f);
+    launch(job, COLUMNS, ROWS, 0, 0, one_level);
+    ON_HOST(job) lanczos_scale(out, in, column_weights, row_weights, in_width, in_height, ratio);
+}
+
+static void prepare_lattice_boltzmann(struct job *job)
+{
+    enum { COLUMNS = 256, ROWS = 128, CELLS = COLUMNS * ROWS };
+    float *next = results(job, ELEMENT_FLOAT, 9 * CELLS), *now = floats(job, 9 * CELLS, 0.8f, 1.2f);
+    uchar *is_solid = job_add(job, ELEMENT_U8, CELLS);
+    int nx = integer(job, COLUMNS), ny = integer(job, ROWS);
+    float relaxation = real(job, 1.7f);
+    launch(job, COLUMNS, ROWS, 64, 2, 1e-5);
+    for (int i = 0; i < 9 * CELLS; i++)
+        now[i] *= rest_share[i / CELLS];
+    /* A cylinder in a channel. */
+    for (int cell = 0; cell < CELLS; cell++) {
+        int y = cell / COLUMNS, dx = cell % COLUMNS - COLUMNS / 4, dy = y - ROWS / 2;
+        is_solid[cell] = y == 0 || y == ROWS - 1 || dx * dx + dy * dy < 400;
+    }
+    ON_HOST(job) lattice_boltzmann(next, now, is_solid, nx, ny, relaxation);
+}
+
+static void prepare_lennard_jones(struct job *job)
+{
+    enum { SIDE = 24, ATOMS = SIDE * SIDE * SIDE, NEIGHBOURS = 26 };
+    const float spacing = 1.2f;
+    const int strides[3] = {1, SIDE, SIDE * SIDE};
+    float *forces = results(job, ELEMENT_FLOAT, 4 * ATOMS), *positions = floats(job, 4 * ATOMS, -0.1f, 0.1f);
+    int *neighbours = job_add(job, ELEMENT_U32, NEIGHBOURS * ATOMS);
+    integer(job, NEIGHBOURS);
+    integer(job, ATOMS);
+    double box = real(job, SIDE * spacing), cutoff_squared = real(job, 4);
+    launch(job, ATOMS, 0, 128, 0, 1e-4);
+    job->outliers = 1e-3; /* pairs at the cutoff */
+    for (int atom = 0; atom < ATOMS; atom++)
+        for (int axis = 0; axis < 3; axis++)
+            positions[4 * atom + axis] += spacing * (float)(atom / strides[axis] % SIDE);
+    for (int i = 0; i < NEIGHBOURS * ATOMS; i++) {
+        /* Of the 27 sites in a cube around the atom, the middle one is its own. */
+        int atom = i % ATOMS, site = i / ATOMS + (i / ATOMS >= 13);
+        double apart[3], squared = 0;
+        for (int axis = 0; axis < 3; axis++, site /= 3)
+            neighbours[i] += (atom / strides[axis] + site % 3 - 1 + SIDE) % SIDE * strides[axis];
+        for (int axis = 0; axis < 3; axis++) {
+            apart[axis] = remainder((double)positions[4 * atom + axis] - positions[4 * neighbours[i] + axis], box);
+            squared += apart[axis] * apart[axis];
+        }
+        if (squared < cutoff_squared)
+            for (int axis = 0; axis < 3; axis++)
+                forces[4 * atom + axis] += (float)(apart[axis] * (48 * pow(squared, -7) - 24 * pow(squared, -4)));
+    }
+}
+
+static void prepare_matrix_vector_sum(struct job *job)
+{
+    enum { COLUMNS = 20 };
+    float *y = results(job, ELEMENT_FLOAT, ITEMS), *scratch = results(job, ELEMENT_FLOAT, ITEMS);
+    float *matrices = floats(job, 2 * ITEMS * COLUMNS, 0, 1), *x = floats(job, COLUMNS, 0, 1);
+    float alpha = real(job, 1.5f), beta = real(job, 1.2f);
+    int rows = integer(job, ITEMS), columns = integer(job, COLUMNS);
+    launch(job, ITEMS, 0, 256, 0, 1e-5);
+    ON_HOST(job) matrix_vector_sum(y, scratch, matrices, x, alpha, beta, rows, columns);
+}
+
+static void prepare_packet_crc(struct job *job)
+{
+    enum { PACKETS = 10000, SHORTEST = 20, LENGTHS = 45 };
+    uint *checksums = results(job, ELEMENT_U32, PACKETS);
+    uchar *data = bytes(job, PACKETS * (SHORTEST + LENGTHS), 256);
+    uint *starts = words(job, PACKETS + 1, LENGTHS), *table = job_add(job, ELEMENT_U32, 256);
+    integer(job, PACKETS);
+    launch(job, 79 * 128, 0, 128, 0, 0);
+    for (int i = 0; i < PACKETS; i++)
+        starts[i + 1] += starts[i] + SHORTEST;
+    for (uint i = 0; i < 256; i++) {
+        table[i] = i;
+        for (int bit = 0; bit < 8; bit++)
+            table[i] = table[i] >> 1 ^ (table[i] & 1 ? 0xedb88320 : 0);
+    }
+    ON_HOST(job) packet_crc(checksums, data, starts, table, PACKETS);
+}
+
+static void prepare_panorama_view(struct job *job)
+{
+    enum { COLUMNS = 384, ROWS = 216 };
+    uchar *view = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
+    uchar *panorama = paint_bytes(job, job_add_image(job, ELEMENT_U8, 2 * WIDTH, WIDTH), 2 * WIDTH, WIDTH, 4);
+    /* The view stays clear of the panorama's edges, so the host need not wrap around. */
+    double yaw = real(job, 0.7f), pitch = real(job, 0.3f), field_of_view = real(job, 1.7f);
+    launch(job, COLUMNS, ROWS, 0, 0, 2 * one_level);
+    for (int at = 0; at < COLUMNS * ROWS; at++) {
+        int column = at % COLUMNS, row = at / COLUMNS;
+        double x = 2 * column + 1 - COLUMNS, y = 2 * row + 1 - ROWS, z = COLUMNS / tan(field_of_view / 2);
+        double down = y * cos(pitch) - z * sin(pitch), ahead = y * sin(pitch) + z * cos(pitch);
+        double u = (atan2(x, ahead) + yaw) / M_PI + 1, v = atan2(down, hypot(x, ahead)) / M_PI + 0.5;
+        for (int channel = 0; channel < 4; channel++)
+            view[4 * at + channel] = lrint(interpolate(panorama, 2 * WIDTH, WIDTH, u * WIDTH, v * WIDTH, channel));
+    }
+}
+
+static int reflect(int place, int size)
+{
+    return size - 1 - abs(size - 1 - abs(place));
+}
+
+static void prepare_pyramid_down(struct job *job)
+{
+    enum { COLUMNS = WIDTH / 2, ROWS = HEIGHT / 2 };
+    static const int taps[5] = {1, 4, 6, 4, 1};
+    uchar *out = results(job, ELEMENT_U8, 4 * COLUMNS * ROWS);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, 4 * PIXELS), WIDTH, HEIGHT, 4);
+    integer(job, WIDTH);
+    integer(job, HEIGHT);
+    launch(job, COLUMNS, ROWS, 64, 1, one_level);
+    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
+        int sum = 0;
+        for (int i = 0; i < 25; i++) {
+            int x = reflect(at / 4 % COLUMNS * 2 + i % 5 - 2, WIDTH);
+            int y = reflect(at / 4 / COLUMNS * 2 + i / 5 - 2, HEIGHT);
+            sum += taps[i % 5] * taps[i / 5] * in[4 * (y * WIDTH + x) + at % 4];
+        }
+        out[at] = lrint(sum / 256.0);
+    }
+}
+
+static void prepare_softmax(struct job *job)
+{
+    enum { ROWS = 384, COLUMNS = 384, VISIBLE = 350 };
+    float *out = results(job, ELEMENT_FLOAT, ROWS * COLUMNS), *scores = floats(job, ROWS * COLUMNS, -20, 20);
+    float *mask = job_add(job, ELEMENT_FLOAT, COLUMNS);
+    integer(job, COLUMNS);
+    double scale = real(job, 0.125f);
+    launch(job, ROWS * 64, 0, 64, 0, 1e-5);
+    for (int i = VISIBLE; i < COLUMNS; i++)
+        mask[i] = -INFINITY;
+    for (int row = 0; row < ROWS; row++, scores += COLUMNS, out += COLUMNS) {
+        double sum = 0;
+        for (int i = 0; i < VISIBLE; i++)
+            sum += exp(scores[i] * scale);
+        for (int i = 0; i < VISIBLE; i++)
+            out[i] = (float)(exp(scores[i] * scale) / sum);
+    }
+}
+
+static void prepare_srgb_to_lab(struct job *job)
+{
+    enum { COLOURS = PIXELS / 2 };
+    static const float to_xyz[9] = {0.4124f, 0.3576f, 0.1805f, 0.2126f, 0.7152f, 0.0722f, 0.0193f, 0.1192f, 0.9505f};
+    static const double white[3] = {0.9505, 1, 1.089};
+    float *out = results(job, ELEMENT_FLOAT, 4 * COLOURS);
+    float *in = paint_floats(job, job_add(job, ELEMENT_FLOAT, 4 * COLOURS), WIDTH / 2, HEIGHT);
+    memcpy(job_add(job, ELEMENT_FLOAT, 9), to_xyz, sizeof to_xyz);
+    launch(job, COLOURS, 0, 0, 0, 2e-5);
+    for (int pixel = 0; pixel < COLOURS; pixel++, in += 4, out += 4) {
+        double xyz[3] = {0};
+        for (int i = 0; i < 9; i++) {
+            double value = in[i % 3], light = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+            xyz[i / 3] += to_xyz[i] * light / white[i / 3];
+        }
+        for (int i = 0; i < 3; i++)
+            xyz[i] = xyz[i] > 216.0 / 24389 ? cbrt(xyz[i]) : (24389.0 / 27 * xyz[i] + 16) / 116;
+        out[0] = (float)(116 * xyz[1] - 16);
+        out[1] = (float)(500 * (xyz[0] - xyz[1]));
+        out[2] = (float)(200 * (xyz[1] - xyz[2]));
+        out[3] = in[3];
+    }
+}
+
+static void prepare_vignette(struct job *job)
+{
+    enum { COLUMNS = 300, ROWS = 200 };
+    float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
+    float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    double squareness = real(job, 2.6f), inner_radius = real(job, 0.6f);
+    double darkening = real(job, 0.7f), draining = real(job, 0.5f);
+    launch(job, 304, 208, 0, 0, 1e-4);
+    for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
+        int column = at % COLUMNS, row = at / COLUMNS;
+        double x = fabs((2 * column + 1.0) / COLUMNS - 1), y = fabs((2 * row + 1.0) / ROWS - 1);
+        double radius = pow(pow(x, squareness) + pow(y, squareness), 1 / squareness);
+        double ramp = fmin(fmax((radius - inner_radius) / (1.2 - inner_radius), 0), 1);
+        double weight = ramp * ramp * (3 - 2 * ramp), grey = (in[0] + in[1] + in[2]) / 3.0;
+        for (int i = 0; i < 3; i++)
+            out[i] = (float)((in[i] + (grey - in[i]) * weight * draining) * (1 - weight * darkening));
+        out[3] = in[3];
+    }
 }
 
 #define WORKLOAD(name)              \
@@ -385,25 +524,25 @@ static void prepare_terrain(struct job *job)
     }
 
 const struct workload held_out_workloads[] = {
-    WORKLOAD(acoustic),
-    WORKLOAD(back_project),
-    WORKLOAD(base64),
-    WORKLOAD(binomial),
-    WORKLOAD(class_counts),
-    WORKLOAD(colour_cube),
-    WORKLOAD(demosaic),
-    WORKLOAD(edit_distance),
-    WORKLOAD(fluid_density),
-    {"gas_flux", "cl_khr_fp64", prepare_gas_flux},
-    WORKLOAD(lens),
-    WORKLOAD(match_features),
-    WORKLOAD(max_pool),
-    WORKLOAD(optical_flow),
-    WORKLOAD(page_rank),
-    WORKLOAD(rotary),
-    WORKLOAD(sha1),
-    WORKLOAD(shortest_paths),
-    WORKLOAD(template_match),
-    WORKLOAD(terrain),
+    {"cholesky_solve", "cl_khr_fp64", prepare_cholesky_solve},
+    WORKLOAD(collatz),
+    WORKLOAD(deinterlace),
+    WORKLOAD(depthwise_layer),
+    WORKLOAD(fast_corners),
+    WORKLOAD(four_bit_layer),
+    WORKLOAD(game_of_life),
+    WORKLOAD(hough_lines),
+    WORKLOAD(keccak),
+    WORKLOAD(kuwahara),
+    WORKLOAD(lanczos_scale),
+    WORKLOAD(lattice_boltzmann),
+    WORKLOAD(lennard_jones),
+    WORKLOAD(matrix_vector_sum),
+    WORKLOAD(packet_crc),
+    WORKLOAD(panorama_view),
+    WORKLOAD(pyramid_down),
+    WORKLOAD(softmax),
+    WORKLOAD(srgb_to_lab),
+    WORKLOAD(vignette),
     {0},
 };
