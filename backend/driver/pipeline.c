@@ -135,7 +135,10 @@ static void optimize(struct pipeline *p)
 
 static void select_instructions(struct pipeline *p)
 {
-    OPTIMIZE(lower_indices);
+    if (p->kernel->indexed_elements) {
+        OPTIMIZE(lower_indices);
+        OPTIMIZE(opt_simplify);
+    }
     RUN(opt_remove_dead_code);
     RUN_ON_KERNEL(ir_find_loop_inputs);
     OPTIMIZE(lower_shared_atomics);

@@ -8,7 +8,6 @@
  * Elements can then be told apart, so a read takes the value that its block has just read or written there. */
 #include "ir/analysis.h"
 #include "ir/builder.h"
-#include "opt/opt.h"
 #include "select/select.h"
 
 enum { FARTHEST_REUSE = 40 };
@@ -49,8 +48,6 @@ static void reuse_element(struct ir_inst *read)
 
 void lower_indices(struct ir_function *function)
 {
-    if (!function->kernel->indexed_elements)
-        return;
     struct ir_inst **definitions = ir_find_definitions(function);
     ir_for_each_block(block, function)
         ir_for_each_inst(inst, block) {
@@ -59,5 +56,4 @@ void lower_indices(struct ir_function *function)
             if (inst->op == IR_READ_ELEMENT)
                 reuse_element(inst);
         }
-    opt_simplify(function);
 }

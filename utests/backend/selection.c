@@ -99,8 +99,8 @@ TEST(a_uniform_branch_past_waiting_lanes_gets_its_flag_in_every_lane)
 
 static void fold_indices(struct ir_function *function)
 {
-    function->kernel->indexed_elements = 8;
     lower_indices(function);
+    opt_simplify(function);
 }
 
 TEST(indices_give_their_constants_to_the_access)
