@@ -70,6 +70,7 @@ static const struct pass {
     ON_FUNCTIONS(lower_broadcasts, IR_STAGE_SELECTED),
     ON_FUNCTIONS(ir_split_critical_edges, IR_STAGE_NONE),
     ON_FUNCTIONS(assign_flags, IR_STAGE_SELECTED),
+    ON_FUNCTIONS(pair_updates, IR_STAGE_SELECTED),
 };
 
 enum { PASS_COUNT = sizeof passes / sizeof *passes };

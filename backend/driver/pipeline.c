@@ -176,9 +176,11 @@ static void allocate(struct pipeline *p)
     OPTIMIZE(sched_before_allocation);
     RUN(assign_flags);
     OPTIMIZE(sched_delay_loop_steps); /* again, as a loop's test may now come after its step */
+    OPTIMIZE(pair_updates);
     ra_allocate(kernel);
     kernel->stage = IR_STAGE_ALLOCATED;
     end_pass(p, "ra_allocate");
+    OPTIMIZE(join_updates);
 
     uint64_t data_flow_before_scheduling = ir_digest_data_flow(kernel);
     OPTIMIZE(sched_after_allocation);

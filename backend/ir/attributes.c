@@ -11,7 +11,7 @@ enum group { COMMON, SEND, INDEX, REDUCTION, PARAM, FRAME, ELEMENT, MEMORY, IMAG
 /* clang-format off */
 const struct ir_attribute ir_attributes[] = {
     FIELD(COMMON, ir_inst, condition, CHOICE, NULL, "eq", "ne", "lt", "ge", "gt", "le"),
-    FIELD(COMMON, ir_inst, hints, SET, "nsw", "nuw", "contract", "approximate", "finite", "small"),
+    FIELD(COMMON, ir_inst, hints, SET, "nsw", "nuw", "contract", "approximate", "finite", "small", "updates"),
     FIELD(COMMON, ir_inst, saturate, SET, "saturate"),
     FIELD(COMMON, ir_inst, early_clobber, SET, "early_clobber"),
     FIELD(COMMON, ir_inst, predicate, CHOICE, NULL, "if_flag", "unless_flag"),

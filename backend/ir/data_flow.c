@@ -39,8 +39,11 @@ static void execute(struct flow *f, const struct ir_inst *inst)
     note(f, inst->block, inst, f->call);
 
     ir_for_each_def(def, inst)
-        for (unsigned unit = 0; unit < ir_units(*def); unit++)
+        for (unsigned unit = 0; unit < ir_units(*def); unit++) {
+            if (inst->predicate && inst->op != IR_SELECT) /* the other lanes keep what they had */
+                note(f, inst->block, &def->kind + unit, f->registers[def->file][def->reg + unit]);
             f->registers[def->file][def->reg + unit] = inst;
+        }
     if (inst->writes_flag)
         f->flags[inst->flag] = inst;
     if (inst->op == IR_SPILL)

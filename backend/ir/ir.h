@@ -152,6 +152,7 @@ enum ir_hint {
     IR_MAY_APPROXIMATE = 1 << 3, /* relaxed maths: reciprocals, reassociation, no care for the sign of zero */
     IR_FINITE = 1 << 4,          /* no NaN or infinity is involved */
     IR_SMALL = 1 << 5,           /* the result is below BINARY_SMALL_RANGE */
+    IR_UPDATES = 1 << 6,         /* a select that would like its second source's register */
 };
 
 enum ir_space {

@@ -418,7 +418,7 @@ static void visit(struct assigner *a, struct ir_inst *inst)
         release_sources(a, inst);
 
     bool is_copy = ra_is_copy(inst);
-    int hint = is_copy ? inst->srcs[0].reg : RA_NO_SLOT;
+    int hint = is_copy ? inst->srcs[0].reg : inst->hints & IR_UPDATES ? inst->srcs[1].reg : RA_NO_SLOT;
     ir_for_each_def(def, inst) {
         if (def->file != a->file)
             continue;
@@ -426,7 +426,7 @@ static void visit(struct assigner *a, struct ir_inst *inst)
         if (next_result != RA_NO_SLOT) {
             def->reg = next_result++;
             rebook(a, variable, def->reg);
-        } else if (is_free(a, hint) && variable == variable_of(a, inst->srcs[0])) {
+        } else if (is_copy && is_free(a, hint) && variable == variable_of(a, inst->srcs[0])) {
             def->reg = hint;
         } else {
             def->reg = choose_slot(a, variable, hint);

@@ -28,6 +28,10 @@ void lower_width(struct ir_kernel *kernel);
 
 void assign_flags(struct ir_function *function);
 
+/* Before allocation and after it. */
+void pair_updates(struct ir_function *function);
+void join_updates(struct ir_function *function);
+
 /* After ir_plan_branches: a uniform branch that has to leave lanes waiting needs its condition in every lane. */
 void widen_branch_flags(struct ir_function *function);
 

@@ -63,6 +63,15 @@ kernel void messages(global int *p, constant int16 *table, local int *l, global 
     ((global short *)own)[9] = atomic_xchg(own, 5) + ((global char *)own)[3] + atomic_cmpxchg(own + 1, 1, 2);
 }
 
+kernel void updates(global float *p, int n)
+{
+    float sum = 0;
+    for (int i = 0; i < n; i++)
+        if (p[i] < p[ID])
+            sum += p[i] * p[i + ID];
+    p[ID] = sum;
+}
+
 kernel void arrays(global int *p, global int *total, int n)
 {
     int table[20] = {0};

@@ -133,3 +133,18 @@ TEST(an_atomic_on_one_address_is_done_once)
     CHECK_UNCHANGED(share_atomics, "%0 = local_id; atomic %0, 1 [local bytes=4]; return");
     CHECK_UNCHANGED(share_atomics, "%0 = local_id; %1 = atomic 8, %0 [local umax bytes=4]; return %1");
 }
+
+TEST(an_update_moves_to_its_select_and_joins_it_in_the_same_register)
+{
+    CHECK_PASS(
+        pair_updates,
+        "%0, %1 = arguments; %2 = fadd %0, %1; scmp %1, 0 [eq writes_flag]; %3 = select %0, %2 [if_flag]; return %3",
+        "%0, %1 = arguments; scmp %1, 0 [eq writes_flag]; %2 = fadd %0, %1;"
+        "%3 = select %2, %0 [updates unless_flag]; return %3");
+#define PAIR(slot)                                                                   \
+    "%0@0, %1@1 = arguments; scmp %1@1, 0 [eq writes_flag]; %2@2 = fadd %0@0, %1@1;" \
+    "%3@" slot " = select %2@2, %0@0 [updates if_flag]; return %3@" slot
+    CHECK_PASS(join_updates, PAIR("0"),
+               "%0@0, %1@1 = arguments; scmp %1@1, 0 [eq writes_flag]; %3@0 = fadd %0@0, %1@1 [if_flag]; return %3@0");
+    CHECK_UNCHANGED(join_updates, PAIR("3"));
+}
