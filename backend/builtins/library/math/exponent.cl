@@ -63,6 +63,12 @@ SCALING(double)
     }                                                                                                      \
     T BUILTIN fmod(T x, T y)                                                                               \
     {                                                                                                      \
+        /* Wrapping an angle or a hue takes one step, and no scaling. */                                   \
+        T size = magnitude(x), divisor = magnitude(y);                                                     \
+        if (divisor > 0x1p-60f && divisor < 0x1p60f && size < divisor * 0x1p18f) {                         \
+            T rest = fused((T)-nearest_whole((float)size * __gen_rcp((float)divisor)), divisor, size);     \
+            return with_sign(rest < 0 ? rest + divisor : rest, x);                                         \
+        }                                                                                                  \
         uint quotient;                                                                                     \
         return remainder_of(x, y, false, &quotient);                                                       \
     }                                                                                                      \
