@@ -21,6 +21,8 @@ enum { WINDOW = 96, MAX_DISTANCE = 400, MAX_LANE_BYTES = 16, MAX_UNIFORM_BYTES =
 /* Unaligned dwords are merged if there are so many bytes of them, and if each message would take so many clocks. */
 enum { SHORTEST_UNALIGNED_RUN = 12, SCATTERED_CLOCKS = 8 };
 
+enum { FARTHEST_LIFT = 100, MOST_LIFTED_DWORDS = 6 };
+
 struct access {
     struct ir_inst *inst; /* NULL once merged away */
     struct ir_operand base;
@@ -112,10 +114,21 @@ static void join(struct group *g, struct access *a)
 }
 
 /* There is no element of three bytes, and a fourth might lie outside the buffer. But a load may take more of a dword
- * that it touches. */
-static bool can_widen(const struct access *anchor)
+ * that it touches, or a byte on the way to another access. Returns 1 for the byte after, -1 for that before, or 0. */
+static int find_fourth_byte(const struct merger *m, const struct group *g)
 {
-    return anchor->inst->op == IR_LOAD && anchor->has_aligned_base;
+    const struct access *anchor = g->members[0];
+    if (anchor->inst->op != IR_LOAD)
+        return 0;
+    if (anchor->has_aligned_base)
+        return g->start % 4 ? -1 : 1;
+    int64_t at = anchor - m->accesses.items;
+    for (int64_t i = at > WINDOW ? at - WINDOW : 0; i < m->accesses.count && i < at + WINDOW; i++) {
+        const struct access *other = &m->accesses.items[i];
+        if (can_merge(other) && have_same_base(other, anchor) && (other->end > g->end || other->start < g->start))
+            return other->end > g->end ? 1 : -1;
+    }
+    return 0;
 }
 
 static void find_group(const struct merger *m, struct access *anchor, struct group *g)
@@ -143,14 +156,14 @@ static void find_group(const struct merger *m, struct access *anchor, struct gro
             i = -1u;
         }
 
-    while (g->end - g->start == 3 && !can_widen(anchor)) {
+    while (g->end - g->start == 3 && !find_fourth_byte(m, g)) {
         unsigned kept = g->count - 1;
         g->count = 0;
         for (unsigned i = 0; i < kept; i++)
             join(g, g->members[i]);
     }
     if (g->end - g->start == 3) {
-        g->start -= g->start % 4 != 0;
+        g->start -= find_fourth_byte(m, g) < 0;
         g->end = g->start + 4;
     }
 }
@@ -293,6 +306,32 @@ static void drop_if_overwritten(const struct merger *m, struct access *store)
     }
 }
 
+/* The scheduler cannot tell two places in one buffer apart, so an unrolled loop that works in place would wait for each
+ * load in turn. The list of accesses keeps its old order. */
+static void lift_loads(const struct merger *m)
+{
+    const struct access *store = NULL;
+    unsigned lifted_dwords = 0;
+    for (const struct access *a = m->accesses.items; a < m->accesses.items + m->accesses.count; a++) {
+        if (!can_merge(a))
+            continue;
+        if (a->inst->op == IR_STORE && (!store || a->position - store->position > FARTHEST_LIFT || a - store > WINDOW))
+            store = a, lifted_dwords = 0;
+        if (a->inst->op != IR_LOAD || !store || !have_same_base(a, store))
+            continue;
+        lifted_dwords += a->inst->def_count;
+        if (lifted_dwords > MOST_LIFTED_DWORDS || a->position - store->position > FARTHEST_LIFT ||
+            must_keep_order(m, a, store) || !can_reach(m, a, store)) {
+            store = NULL;
+            continue;
+        }
+        struct ir_builder b = ir_before(store->inst);
+        a->inst->srcs[0] = ir_binary_imm(&b, IR_IADD, a->base, (uint64_t)a->start);
+        ir_remove(a->inst);
+        ir_insert(b.block, store->inst, a->inst);
+    }
+}
+
 static struct access describe(struct ir_inst *inst, struct ir_inst *const *definitions, const uint64_t *varying,
                               const uint32_t *zeros)
 {
@@ -343,5 +382,6 @@ void opt_merge_accesses(struct ir_function *function)
                 merge_at(&m, &m.accesses.items[i], IR_STORE);
         }
         merge_unaligned_runs(&m, function);
+        lift_loads(&m);
     }
 }
