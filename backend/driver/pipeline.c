@@ -97,7 +97,10 @@ static void legalize(struct pipeline *p)
     RUN(opt_remove_dead_code);
     RUN(lower_int64);
     OPTIMIZE(opt_simplify);
+    OPTIMIZE(opt_use_ranges);
+    OPTIMIZE(opt_find_pure_function);
     OPTIMIZE(opt_specialize_interior);
+    OPTIMIZE(opt_share_results);
     OPTIMIZE(opt_flatten_branches);
     OPTIMIZE(opt_promote_arrays);
     RUN(lower_private_memory);

@@ -45,6 +45,7 @@ static struct ir_interval find_interval(const struct ir_interval *intervals, con
     case IR_IABS: return (struct ir_interval){0, MAX(-a.low, a.high)};
     case IR_SMIN: return (struct ir_interval){MIN(a.low, b.low), MIN(a.high, b.high)};
     case IR_SMAX: return (struct ir_interval){MAX(a.low, b.low), MAX(a.high, b.high)};
+    case IR_SREM: return (struct ir_interval){a.low < 0 ? INT32_MIN : 0, INT32_MAX}; /* also by 0 */
     case IR_SHL: return has_count ? scale(a, INT64_C(1) << b.low) : ANY;
     case IR_ASHR: return has_count ? (struct ir_interval){a.low >> b.low, a.high >> b.low} : ANY;
     case IR_SEXT: return has_count ? (struct ir_interval){-(1 << (b.low - 1)), (1 << (b.low - 1)) - 1} : ANY;

@@ -301,6 +301,7 @@ struct ir_function {
     ARRAY(struct ir_loop *) loops; /* inner ones first */
     uint32_t value_count;
     uint32_t index; /* its position in the kernel */
+    bool is_pure;   /* it has no effect, and lanes with the same arguments get the same results */
 
     /* Set by allocation: a call overwrites the first so many slots, or dwords, of each file, and all flags. */
     uint16_t clobbered[IR_FILE_COUNT];

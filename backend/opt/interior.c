@@ -120,6 +120,12 @@ static struct sum sum_of(const struct specializer *s, struct ir_operand x)
     return ir_is_value(x) ? s->sums[x.value] : (struct sum){0};
 }
 
+static bool is_coordinate(const struct specializer *s, struct ir_operand x)
+{
+    uint32_t zeros = s->zeros[x.value];
+    return (s->origins[x.value] & ~FROM_LANE) == FROM_ID && zeros >> 30 == 3 && ~zeros >= LEAST_EXTENT;
+}
+
 static struct sum find_sum(const struct specializer *s, const struct ir_inst *inst)
 {
     struct ir_operand result = inst->defs[0];
@@ -140,8 +146,7 @@ static struct sum find_sum(const struct specializer *s, const struct ir_inst *in
         total = (struct sum){a.base, b.counter, a.offset + b.offset};
     else if (adds && b.base.kind && !b.counter.kind && a.counter.kind && !a.base.kind)
         total = (struct sum){b.base, a.counter, a.offset + b.offset};
-    else if ((s->origins[result.value] & ~FROM_LANE) == FROM_ID && s->zeros[result.value] >> 30 == 3 &&
-             ~s->zeros[result.value] >= LEAST_EXTENT)
+    else if (is_coordinate(s, result))
         total.base = result;
     return llabs(total.offset) < MOST_OFFSET ? total : (struct sum){0};
 }
@@ -209,7 +214,8 @@ static bool analyze(struct specializer *s)
 {
     ir_for_each_block(block, s->function)
         ir_for_each_inst(inst, block) {
-            if (ir_op_has(inst->op, IR_CONVERGES) || ++s->instruction_count > MAX_INSTRUCTIONS)
+            bool is_shared = inst->op == IR_CALL ? !inst->callee->is_pure : ir_op_has(inst->op, IR_CONVERGES);
+            if (is_shared || ++s->instruction_count > MAX_INSTRUCTIONS)
                 return false;
             find_origin(s, inst);
         }
@@ -314,7 +320,8 @@ void opt_specialize_interior(struct ir_function *function)
 {
     struct ir_kernel *kernel = function->kernel;
     struct ir_inst *end = ARRAY_LAST(function->blocks)->last;
-    if (!(kernel->guard.conditions & BINARY_IF_SMALL_RANGE) || kernel->functions.count > 1 || end->op != IR_RETURN)
+    if (!(kernel->guard.conditions & BINARY_IF_SMALL_RANGE) || function != ARRAY_LAST(kernel->functions) ||
+        end->op != IR_RETURN)
         return;
     struct arena *arena = arena_temporary(kernel->arena);
     uint32_t count = function->value_count;

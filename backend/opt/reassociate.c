@@ -146,8 +146,10 @@ static void visit(struct reassociator *r, struct ir_inst *inst)
     if (op == IR_IADD || op == IR_IMUL ||
         ((op == IR_XOR || op == IR_AND || op == IR_OR) && inst->defs[0].size == IR_32)) {
         struct ir_operand operands[2] = {operand_of(inst, 0), operand_of(inst, 1)};
+        unsigned smallness = inst->hints & IR_SMALL;
         if (regroup(r, op, operands, 0) || (op == IR_IADD && split_window_address(r, operands)))
             ir_rewrite(inst, op, operands, 2);
+        inst->hints |= smallness;
     }
 
     unsigned depth = 0;

@@ -32,7 +32,17 @@ float opt_largest_step(const float *steps, const struct ir_inst *inst)
     return largest;
 }
 
-static float find_step(const float *steps, const struct ir_inst *inst, unsigned dimensions, float data_step)
+/* The one that the lanes share, if there is such a one. */
+static float factor_of(const float *steps, const struct ir_interval *intervals, const struct ir_inst *product)
+{
+    struct ir_operand factor = product->srcs[opt_step_of(steps, product->srcs[0]) > 0];
+    struct ir_interval range = ir_operand_interval(intervals, factor);
+    float largest = fmaxf(-(float)range.low, (float)range.high);
+    return ir_is_immediate(factor) ? largest : fminf(largest, UNKNOWN_FACTOR);
+}
+
+static float find_step(const float *steps, const struct ir_interval *intervals, const struct ir_inst *inst,
+                       unsigned dimensions, float data_step)
 {
     if (inst->op == IR_LOCAL_ID)
         return (float)(dimensions >> inst->index & 1);
@@ -46,7 +56,7 @@ static float find_step(const float *steps, const struct ir_inst *inst, unsigned 
     bool has_constant = inst->src_count == 2 && ir_is_immediate(inst->srcs[1]);
     uint32_t constant = has_constant ? (uint32_t)inst->srcs[1].bits : 0;
     switch (inst->op) {
-    case IR_IMUL: return step * (has_constant ? fabsf((float)(int32_t)constant) : UNKNOWN_FACTOR);
+    case IR_IMUL: return step * factor_of(steps, intervals, inst);
     case IR_SHL: return step * (float)(1u << constant % 32);
     case IR_LSHR:
     case IR_ASHR: return step == data_step ? step : step / (float)(1u << constant % 32);
@@ -76,11 +86,12 @@ float *opt_find_steps(const struct ir_function *function, unsigned dimensions, f
 {
     float *steps = ARENA_NEW(arena_temporary(function->kernel->arena), float, function->value_count);
     const uint32_t *zeros = ir_find_zeros(function);
+    const struct ir_interval *intervals = ir_find_intervals(function, zeros);
     const uint64_t *from_memory = opt_find_values_from_memory(function);
     for (unsigned sweep = 0; sweep < (function->loops.count ? SWEEPS_WITH_LOOPS : 1); sweep++)
         ir_for_each_block(block, function)
             ir_for_each_inst(inst, block) {
-                float step = inst->def_count ? find_step(steps, inst, dimensions, data_step) : 0;
+                float step = inst->def_count ? find_step(steps, intervals, inst, dimensions, data_step) : 0;
                 if (is_chosen_by_data(steps, from_memory, inst))
                     step = fmaxf(step, data_step);
                 ir_for_each_def(def, inst)

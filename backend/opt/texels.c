@@ -190,7 +190,8 @@ static bool balance(struct balancer *b, const struct ir_block *start)
 static bool balance_all(struct ir_function *function, bool only_asks)
 {
     struct ir_kernel *kernel = function->kernel;
-    if (!kernel->part->has_lod_zero || kernel->functions.count > 1 || kernel->surfaces.count > BINARY_MAX_SURFACES / 2)
+    if (!kernel->part->has_lod_zero || function != ARRAY_LAST(kernel->functions) ||
+        kernel->surfaces.count > BINARY_MAX_SURFACES / 2)
         return false;
     unsigned lanes = 1u << binary_lane_dimension(&kernel->record);
     struct balancer b = {.kernel = kernel,

@@ -28,6 +28,7 @@ struct bounder {
     struct ir_kernel *kernel;
     struct ir_inst **definitions;
     const struct ir_interval *intervals;
+    struct amount *callees;
 };
 
 static const struct amount UNKNOWN;
@@ -192,7 +193,7 @@ static struct amount work_within(const struct bounder *b, const struct ir_functi
             continue;
         }
         ir_for_each_inst(inst, block)
-            total = add(b, total, constant(work_of(inst)));
+            total = add(b, total, inst->op == IR_CALL ? b->callees[inst->callee->index] : constant(work_of(inst)));
     }
     return total;
 }
@@ -200,9 +201,13 @@ static struct amount work_within(const struct bounder *b, const struct ir_functi
 void opt_bound_work(struct ir_kernel *kernel)
 {
     const struct ir_function *body = ARRAY_LAST(kernel->functions);
-    if (kernel->functions.count > 1 || !body->loops.count || body->loops.count > MAX_LOOPS)
+    if ((kernel->functions.count == 1 && !body->loops.count) || body->loops.count > MAX_LOOPS)
         return;
-    struct bounder b = {kernel, ir_find_definitions(body), ir_find_intervals(body, ir_find_zeros(body))};
+    struct bounder b = {kernel, ir_find_definitions(body), ir_find_intervals(body, ir_find_zeros(body)),
+                        ARENA_NEW(arena_temporary(kernel->arena), struct amount, kernel->functions.count)};
+    ir_for_each_function(function, kernel)
+        if (function != body && !function->loops.count)
+            b.callees[function->index] = work_within(&b, function, NULL);
     struct amount work = work_within(&b, body, NULL);
     if (!work.is_known)
         return;

@@ -186,14 +186,11 @@ enum {
     ARITHMETIC_SHARE = 2,  /* may be spent on hiding the latency of arithmetic, which other threads hide too */
 };
 
-/* A kernel with calls has none to spare, since what a callee takes, its callers lose. */
-static void set_limits(struct scheduler *s, const struct ir_function *function)
+static void set_limits(struct scheduler *s, const struct ir_kernel *kernel, struct ir_pressure peak, bool may_grow)
 {
-    const struct ir_kernel *kernel = function->kernel;
     int width = kernel->record.width;
-    struct ir_pressure peak = ir_function_pressure(&s->liveness, function, NULL);
     int spare = ir_allocatable_registers(kernel) - ir_pressure_registers(peak, (unsigned)width) - PAYLOAD_REGISTERS;
-    spare = spare < 0 || kernel->functions.count > 1 ? 0 : spare - spare / PAYLOAD_SHARE;
+    spare = spare < 0 || !may_grow ? 0 : spare - spare / PAYLOAD_SHARE;
 
     int uniform = spare / UNIFORM_SHARE, slots = (spare - uniform) * IR_REGISTER_DWORDS / width;
     int taken = ir_pressure_slots(peak, (unsigned)width) + 1, packing = ir_packing((unsigned)width);
@@ -206,14 +203,25 @@ static void set_limits(struct scheduler *s, const struct ir_function *function)
     s->limit.of[IR_BOOLEANS] = s->modest_limit.of[IR_BOOLEANS] = ir_flag_count(kernel);
 }
 
+/* What a callee takes, its callers lose; and what lives across a call lies above all that the callee takes. */
+static bool may_grow(const struct ir_block *block)
+{
+    ir_for_each_inst(inst, block)
+        if (inst->op == IR_CALL)
+            return false;
+    return block->function == ARRAY_LAST(block->function->kernel->functions);
+}
+
 void sched_before_allocation(struct ir_function *function)
 {
     struct scheduler s = {.graph = sched_new_graph(function, false),
                           .liveness = ir_find_liveness(function, IR_ALL_FILES)};
     s.reads_left = ARENA_NEW(s.graph.arena, uint32_t, function->value_count);
-    set_limits(&s, function);
-    ir_for_each_block(block, function)
+    struct ir_pressure peak = ir_function_pressure(&s.liveness, function, NULL);
+    ir_for_each_block(block, function) {
+        set_limits(&s, function->kernel, peak, may_grow(block));
         schedule_block(&s, block);
+    }
 }
 
 void sched_after_allocation(struct ir_function *function)

@@ -9,7 +9,7 @@
 #include "ir/builder.h"
 #include "select/select.h"
 
-enum { MAX_CHAIN = 8, MAX_TEST_DISTANCE = 32 };
+enum { MAX_CHAIN = 16, MAX_TEST_DISTANCE = 32 };
 
 struct condition {
     struct ir_operand boolean;
@@ -151,6 +151,20 @@ static void drop_use(struct assigner *a, struct ir_operand boolean)
         inst->def_count = 0;
 }
 
+/* The selects that follow find the condition in the flag, unless another user of flags comes between. */
+static unsigned count_sharers(const struct assigner *a, struct ir_operand boolean)
+{
+    unsigned sharers = 0, distance = 0;
+    for (const struct ir_inst *inst = a->user->next; inst && distance++ < MAX_TEST_DISTANCE; inst = inst->next) {
+        if (inst->op == IR_SELECT && ir_is_value(inst->srcs[2]) && inst->srcs[2].value == boolean.value &&
+            inst->is_scalar == a->user->is_scalar)
+            sharers++;
+        else if (inst->op == IR_SELECT || inst->op == IR_BALLOT || inst->op == IR_CALL)
+            break;
+    }
+    return sharers;
+}
+
 /* A scalar branch shares its flag with nothing, so that widen_branch_flags can change how it is written. */
 static unsigned load_flag(struct assigner *a, struct ir_operand boolean)
 {
@@ -170,6 +184,8 @@ static unsigned load_flag(struct assigner *a, struct ir_operand boolean)
         inst->flag = flag;
         drop_use(a, boolean);
     } else {
+        if (inst && !inst->writes_flag && a->uses[boolean.value] == 1 + count_sharers(a, boolean))
+            a->uses[boolean.value] = 1;
         c.is_inverted = count_detours(a, (struct condition){boolean, true}, IR_UNPREDICATED, 0) <
                         count_detours(a, c, IR_UNPREDICATED, 0);
         emit_chain(a, c, flag, IR_UNPREDICATED, 0);

@@ -63,7 +63,7 @@ enum binary_kernel_flag {
     BINARY_KERNEL_IGNORES_GROUPS = 1 << 8, /* it asks nothing about its group or sub-group, and has no barrier */
     BINARY_KERNEL_LARGE_GROUPS = 1 << 9,   /* its code is right for groups of 512; else only up to the size below */
     BINARY_KERNEL_LANES_ALONG_Y = 1 << 10, /* work-items fill lanes y first, then x */
-    BINARY_KERNEL_BOUNDED = 1 << 11,       /* it loops, but has a BINARY_PARAM_WORK */
+    BINARY_KERNEL_BOUNDED = 1 << 11,       /* it loops or calls, but has a BINARY_PARAM_WORK */
 };
 
 enum { BINARY_SMALL_GROUP_SIZE = 256 };

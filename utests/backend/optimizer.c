@@ -180,6 +180,28 @@ TEST(merge_hands_a_load_what_was_just_stored)
                                     "%2 = load %0 [local bytes=2]; return %2");
 }
 
+TEST(merge_takes_a_fourth_byte_only_on_the_way_to_another)
+{
+#define THREE_BYTES \
+    "%0 = arguments; %1 = iadd %0, 1; %2 = iadd %0, 2; %3 = load %0 [local bytes=2]; %4 = load %2 [local bytes=1];"
+    struct ir_kernel *alone = run_pass("skl", merge_accesses, THREE_BYTES "return %3, %4");
+    CHECK(!strstr(kernel_text(alone, 0), "bytes=4"));
+    struct ir_kernel *followed =
+        run_pass("skl", merge_accesses, THREE_BYTES "%5 = iadd %0, 9; %6 = load %5 [local bytes=1]; return %3, %4, %6");
+    CHECK_CONTAINS(kernel_text(followed, 0), "load %0 [local bytes=4");
+}
+
+TEST(merge_lifts_a_load_above_a_store_to_another_place)
+{
+    CHECK_PASS(
+        merge_accesses,
+        "%0 = arguments; store %0, 1 [local bytes=4]; %1 = iadd %0, 64; %2 = load %1 [local bytes=4]; return %2",
+        "%0 = arguments; %1 = iadd %0, 64; %2 = load %1 [local bytes=4]; store %0, 1 [local bytes=4]; return %2");
+    CHECK_UNCHANGED(
+        merge_accesses,
+        "%0 = arguments; store %0, 1 [local bytes=4]; %1 = iadd %0, 3; %2 = load %1 [local bytes=4]; return %2");
+}
+
 TEST(merge_stops_at_what_may_write_between)
 {
     const char *between[] = {"store %1, 0 [surface index=1 bytes=4 align=4]", "store %2, 0 [surface bytes=1]",
@@ -279,4 +301,31 @@ TEST(a_load_passes_a_barrier_only_if_nothing_was_written_since_the_last)
                     "b0: %0 = local_id;" LOCAL_BARRIER "jump b1; b1:" LOCAL_BARRIER
                     "%1 = load %0 [local bytes=4]; store %1, 0 [local bytes=4]; %2:1 = scmp %1, 0 [ne];"
                     "branch %2, b1, b2; b2: return");
+}
+
+TEST(ranges_settle_what_known_zeros_cannot)
+{
+    CHECK_PASS(
+        opt_use_ranges,
+        "%0 = load 0 [local bytes=1]; %1 = iadd %0, -9; %2:1 = scmp %1, 247 [lt]; %3 = smax %1, -9; %4 = iabs %1;"
+        "%5 = lshr %4, 31; return %2, %3, %5",
+        "%0 = load 0 [local bytes=1]; %1 = iadd %0, -9; return 1:1, %1, 0");
+    CHECK_UNCHANGED(opt_use_ranges, "%0 = load 0 [local bytes=1]; %1 = iadd %0, -9; %2:1 = scmp %1, 246 [lt];"
+                                    "%3:1 = ucmp %1, 247 [lt]; %4 = smax %1, -8; return %2, %3, %4");
+}
+
+static void share_results(struct ir_function *function)
+{
+    opt_find_pure_function(function);
+    opt_share_results(function);
+}
+
+TEST(a_pure_function_of_uniform_arguments_has_a_uniform_result)
+{
+#define CALLEE(body) "function f; %0 = arguments; %1 = " body "; return %1; function k;"
+    CHECK_PASS(share_results, CALLEE("not %0") "%0 = param; %1 = call f %0; return %1",
+               CALLEE("not %0") "%0 = param; %1 = call f %0; %2 = reduce %1 [umax]; return %2");
+    CHECK_UNCHANGED(share_results, CALLEE("not %0") "%0 = local_id; %1 = call f %0; return %1");
+    CHECK_UNCHANGED(share_results, CALLEE("local_id") "%0 = param; %1 = call f %0; return %1");
+    CHECK_UNCHANGED(share_results, CALLEE("load %0 [local bytes=4]") "%0 = param; %1 = call f %0; return %1");
 }
