@@ -11,9 +11,8 @@
 
 typedef uint8_t uchar;
 typedef uint32_t uint;
-typedef uint64_t ulong;
 
-static size_t host_ids[2], host_sizes[2];
+static size_t host_ids[2];
 
 static int min(int a, int b)
 {
@@ -29,8 +28,8 @@ static int max(int a, int b)
 #define global
 #define constant const
 #define get_global_id(dimension) host_ids[dimension]
-#define get_global_size(dimension) host_sizes[dimension]
-#define rotate(x, count) ((x) << (count) | (x) >> (-(count)&63))
+#define rotate(x, count) ((x) << (count) | (x) >> (32 - (count)))
+#define bitselect(a, b, mask) (((a) & ~(mask)) | ((b) & (mask)))
 #define clamp(x, low, high) min(max(x, low), high)
 #define mad24(a, b, c) ((a) * (b) + (c))
 #define atomic_inc(counter) ((*(counter))++)
@@ -39,18 +38,17 @@ static int max(int a, int b)
 /* GCC does not know OpenCL C's request to unroll a loop. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
-#include "held_out/cholesky_solve.cl"
-#include "held_out/collatz.cl"
-#include "held_out/deinterlace.cl"
-#include "held_out/depthwise_layer.cl"
-#include "held_out/fast_corners.cl"
-#include "held_out/game_of_life.cl"
-#include "held_out/hough_lines.cl"
-#include "held_out/keccak.cl"
-#include "held_out/lanczos_scale.cl"
-#include "held_out/lattice_boltzmann.cl"
-#include "held_out/matrix_vector_sum.cl"
-#include "held_out/packet_crc.cl"
+#include "held_out/aes_encrypt.cl"
+#include "held_out/background_model.cl"
+#include "held_out/count_primes.cl"
+#include "held_out/deblock.cl"
+#include "held_out/double_pendulum.cl"
+#include "held_out/eliminate.cl"
+#include "held_out/lstm_cell.cl"
+#include "held_out/mri_voxels.cl"
+#include "held_out/non_local_means.cl"
+#include "held_out/sha256_nonces.cl"
+#include "held_out/warp_perspective.cl"
 #pragma GCC diagnostic pop
 
 #define ON_HOST(job)                                                                          \
@@ -148,7 +146,6 @@ static void launch(struct job *job, size_t columns, size_t rows, size_t group_co
 {
     memcpy(job->global_size, (size_t[]){columns, rows}, 2 * sizeof(size_t));
     memcpy(job->local_size, (size_t[]){group_columns, group_rows}, 2 * sizeof(size_t));
-    memcpy(host_sizes, job->global_size, sizeof host_sizes);
     job->tolerance = tolerance;
 }
 
@@ -167,354 +164,367 @@ static double interpolate(const uchar *image, int width, int height, double x, d
     return sum;
 }
 
+/* For an argument that the kernel changes in place: returns expected results that start as a copy of it. */
+static void *changed_copy(struct job *job, unsigned argument, size_t element_size)
+{
+    const struct job_argument *original = &job->arguments[argument];
+    return memcpy(job_expect(job, argument), original->data, original->count * element_size);
+}
+
 enum { WIDTH = 512, HEIGHT = 256, PIXELS = WIDTH * HEIGHT, ITEMS = 1 << 13 };
 
-static void prepare_cholesky_solve(struct job *job)
+/* The powers of 3 run through the whole field, which gives each byte its inverse. */
+static void fill_s_box(uchar *s_box)
 {
-    double *solutions = results(job, ELEMENT_DOUBLE, UNKNOWNS * ITEMS);
-    double *matrices = job_add(job, ELEMENT_DOUBLE, UNKNOWNS * UNKNOWNS * ITEMS);
-    double *right_sides = job_add(job, ELEMENT_DOUBLE, UNKNOWNS * ITEMS);
-    integer(job, ITEMS);
-    launch(job, ITEMS, 0, 64, 0, 1e-12);
-    for (int id = 0; id < ITEMS; id++)
-        for (int i = 0; i < UNKNOWNS; i++) {
-            right_sides[i * ITEMS + id] = random_fraction(job);
-            /* A dominant diagonal makes the matrix positive definite. */
-            for (int j = 0; j <= i; j++)
-                matrices[(i * UNKNOWNS + j) * ITEMS + id] = matrices[(j * UNKNOWNS + i) * ITEMS + id] =
-                    random_word(job) * 0x1p-32 + (i == j ? UNKNOWNS : 0);
-        }
-    ON_HOST(job) cholesky_solve(solutions, matrices, right_sides, ITEMS);
+    uchar powers[255] = {1};
+    for (int i = 1; i < 255; i++)
+        powers[i] = powers[i - 1] ^ times_two(powers[i - 1]);
+    s_box[0] = 0x63;
+    for (int i = 0; i < 255; i++) {
+        uint inverse = powers[(255 - i) % 255];
+        uint smeared = inverse ^ inverse << 1 ^ inverse << 2 ^ inverse << 3 ^ inverse << 4;
+        s_box[powers[i]] = smeared ^ smeared >> 8 ^ 0x63;
+    }
 }
 
-static void prepare_collatz(struct job *job)
+static void prepare_aes_encrypt(struct job *job)
 {
-    uint *step_counts = results(job, ELEMENT_U32, ITEMS);
-    ulong *peaks = results(job, ELEMENT_U64, ITEMS);
-    uint first = integer(job, 100000);
+    enum { ROUNDS = 10 };
+    uchar *cipher = results(job, ELEMENT_U8, 16 * ITEMS), *plain = bytes(job, 16 * ITEMS, 256);
+    uchar *round_keys = bytes(job, 16 * (ROUNDS + 1), 256), *s_box = job_add(job, ELEMENT_U8, 256);
+    integer(job, ROUNDS);
     launch(job, ITEMS, 0, 0, 0, 0);
-    ON_HOST(job) collatz(step_counts, peaks, first);
+    fill_s_box(s_box);
+    ON_HOST(job) aes_encrypt(cipher, plain, round_keys, s_box, ROUNDS);
 }
 
-static void prepare_deinterlace(struct job *job)
+static void prepare_background_model(struct job *job)
 {
-    uchar *out = results(job, ELEMENT_U8, PIXELS), *frames[3];
-    for (int frame = 0; frame < 3; frame++) {
-        frames[frame] = job_add(job, ELEMENT_U8, PIXELS);
-        for (int i = 0; i < PIXELS; i++)
-            frames[frame][i] = scene(job, i % WIDTH + 4 * frame + 2 * (i / WIDTH % 2), i / WIDTH, 0);
+    enum { COLUMNS = 240, ROWS = 135, PLANE = COLUMNS * ROWS };
+    uchar *mask = results(job, ELEMENT_U8, PLANE);
+    float *weights = floats(job, MODES * PLANE, 0.05f, 0.25f), *means = floats(job, MODES * PLANE, 0, 255);
+    floats(job, MODES * PLANE, 8, 30);
+    uchar *frame = paint_bytes(job, job_add(job, ELEMENT_U8, PLANE), COLUMNS, ROWS, 1);
+    int columns = integer(job, COLUMNS), rows = integer(job, ROWS);
+    float rate = real(job, 0.02f);
+    launch(job, COLUMNS, ROWS, 0, 0, 1e-5);
+    job->outliers = 1e-4; /* at the thresholds */
+    /* The first mode has learnt the scene, but for a strip that something has moved into. */
+    for (int i = 0; i < PLANE; i++) {
+        weights[i] = 1 - weights[PLANE + i] - weights[2 * PLANE + i];
+        means[i] = scene(job, i % COLUMNS, i / COLUMNS, i % COLUMNS > 90 && i % COLUMNS < 140);
     }
-    int width = integer(job, WIDTH), height = integer(job, HEIGHT), kept_field = integer(job, 0);
-    launch(job, WIDTH, HEIGHT, 0, 0, 0);
-    ON_HOST(job) deinterlace(out, frames[0], frames[1], frames[2], width, height, kept_field);
+    weights = changed_copy(job, 1, sizeof(float));
+    means = changed_copy(job, 2, sizeof(float));
+    float *variances = changed_copy(job, 3, sizeof(float));
+    ON_HOST(job) background_model(mask, weights, means, variances, frame, columns, rows, rate);
 }
 
-static void prepare_depthwise_layer(struct job *job)
+static void prepare_box_blur(struct job *job)
 {
-    enum { CHANNELS = 144, PLANE = PLANE_WIDTH * PLANE_HEIGHT };
-    float *out = results(job, ELEMENT_FLOAT, CHANNELS * PLANE), *in = floats(job, CHANNELS * PLANE, 0, 6);
-    float *filters = floats(job, CHANNELS * FILTER_SIDE * FILTER_SIDE, -0.5f, 0.6f);
-    float *biases = floats(job, CHANNELS, -1, 1);
-    launch(job, PLANE, CHANNELS, 0, 0, 1e-5);
-    ON_HOST(job) depthwise_layer(out, in, filters, biases);
-}
-
-static void prepare_fast_corners(struct job *job)
-{
-    int *scores = results(job, ELEMENT_U32, PIXELS);
-    uchar *picture = paint_bytes(job, job_add(job, ELEMENT_U8, PIXELS), WIDTH, HEIGHT, 1);
-    int columns = integer(job, WIDTH), rows = integer(job, HEIGHT), threshold = integer(job, 20);
-    launch(job, WIDTH, HEIGHT, 32, 8, 0);
-    ON_HOST(job) fast_corners(scores, picture, columns, rows, threshold);
-}
-
-static void prepare_four_bit_layer(struct job *job)
-{
-    enum { ROWS = 512, COLUMNS = 1024, BLOCKS = COLUMNS / 32, BLOCK_BYTES = 18 };
-    float *out = results(job, ELEMENT_FLOAT, ROWS);
-    uchar *block = bytes(job, ROWS * BLOCKS * BLOCK_BYTES, 256);
-    float *in = floats(job, COLUMNS, -1, 1);
-    integer(job, COLUMNS);
-    launch(job, ROWS * 32, 0, 32, 0, 1e-5);
-    for (int b = 0; b < ROWS * BLOCKS; b++, block += BLOCK_BYTES) {
-        /* The scale is a half from 1/64 to 1/32. */
-        block[1] = (15 - 6) << 2 | (block[1] & 3);
-        double scale = ldexp(1024 + 256 * (block[1] & 3) + block[0], -16), sum = 0;
-        for (int i = 0; i < 32; i++)
-            sum += ((block[2 + i % 16] >> (i / 16 * 4) & 15) - 8.0) * in[b % BLOCKS * 32 + i];
-        out[b / BLOCKS] += (float)(scale * sum);
-    }
-}
-
-static void prepare_game_of_life(struct job *job)
-{
-    int *next = results(job, ELEMENT_U32, PIXELS), *board = (int *)words(job, PIXELS, 2);
-    int width = integer(job, WIDTH), height = integer(job, HEIGHT);
-    launch(job, PIXELS, 0, 0, 0, 0);
-    ON_HOST(job) game_of_life(next, board, width, height);
-}
-
-static void prepare_hough_lines(struct job *job)
-{
-    enum { POINTS = 1000, ANGLES = 180, RADII = 1161 };
-    int *votes = results(job, ELEMENT_U32, ANGLES * RADII);
-    uint *points = words(job, POINTS, WIDTH);
-    int point_count = integer(job, POINTS), radii = integer(job, RADII);
-    float angle_step = real(job, (float)(M_PI / ANGLES));
-    launch(job, 64, ANGLES, 64, 1, 0);
-    job->outliers = 1e-3; /* a vote half-way between two radii may go to either */
-    for (uint i = 0; i < POINTS; i++)
-        points[i] |= i * HEIGHT / POINTS << 16;
-    ON_HOST(job) hough_lines(votes, points, point_count, radii, angle_step);
-}
-
-static void prepare_keccak(struct job *job)
-{
-    ulong *digests = results(job, ELEMENT_U64, 4 * ITEMS), *messages = job_add(job, ELEMENT_U64, 8 * ITEMS);
-    launch(job, ITEMS, 0, 64, 0, 0);
-    for (int i = 0; i < 16 * ITEMS; i++)
-        messages[i / 2] = messages[i / 2] << 32 | random_word(job);
-    ON_HOST(job) keccak(digests, messages);
-}
-
-static void prepare_kuwahara(struct job *job)
-{
-    enum { COLUMNS = 200, ROWS = 120, RADIUS = 3, COUNT = (RADIUS + 1) * (RADIUS + 1) };
-    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
-    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-    integer(job, RADIUS);
-    launch(job, 208, 128, 16, 16, one_level);
-    job->outliers = 5e-3; /* where two squares are equally calm */
-    for (int at = 0; at < COLUMNS * ROWS; at++) {
-        int least = INT32_MAX;
-        for (int square = 0; square < 4; square++) {
-            int left = at % COLUMNS - (square & 1 ? 0 : RADIUS), top = at / COLUMNS - (square & 2 ? 0 : RADIUS);
-            int sums[4] = {0}, spread = 0;
-            for (int i = 0; i < 4 * COUNT; i++) {
-                int x = clamp(left + i / 4 % (RADIUS + 1), 0, COLUMNS - 1);
-                int y = clamp(top + i / 4 / (RADIUS + 1), 0, ROWS - 1), value = in[4 * (y * COLUMNS + x) + i % 4];
-                sums[i % 4] += value;
-                spread += i % 4 < 3 ? COUNT * value * value : 0;
-            }
-            spread -= sums[0] * sums[0] + sums[1] * sums[1] + sums[2] * sums[2];
-            if (spread < least)
-                for (int channel = 0; channel < 4; channel++)
-                    out[4 * at + channel] = (sums[channel] + COUNT / 2) / COUNT;
-            least = min(least, spread);
-        }
-    }
-}
-
-static float *lanczos_weights(struct job *job, int count, double ratio)
-{
-    float *weights = job_add(job, ELEMENT_FLOAT, count * TAPS);
-    for (int i = 0; i < count; i++) {
-        double centre = (i + 0.5) * ratio - 0.5, raw[TAPS], sum = 0;
-        for (int tap = 0; tap < TAPS; tap++) {
-            double angle = M_PI * (floor(centre) - 2 + tap - centre);
-            sum += raw[tap] = angle == 0 ? 1 : 3 * sin(angle) * sin(angle / 3) / (angle * angle);
-        }
-        for (int tap = 0; tap < TAPS; tap++)
-            weights[i * TAPS + tap] = (float)(raw[tap] / sum);
-    }
-    return weights;
-}
-
-static void prepare_lanczos_scale(struct job *job)
-{
-    enum { COLUMNS = 256, ROWS = 144, IN_COLUMNS = COLUMNS * 3 / 4, IN_ROWS = ROWS * 3 / 4 };
-    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
-    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, IN_COLUMNS * IN_ROWS), IN_COLUMNS, IN_ROWS, 1);
-    float *column_weights = lanczos_weights(job, COLUMNS, 0.75), *row_weights = lanczos_weights(job, ROWS, 0.75);
-    int in_width = integer(job, IN_COLUMNS), in_height = integer(job, IN_ROWS);
-    float ratio = real(job, 0.75f);
-    launch(job, COLUMNS, ROWS, 0, 0, one_level);
-    ON_HOST(job) lanczos_scale(out, in, column_weights, row_weights, in_width, in_height, ratio);
-}
-
-static void prepare_lattice_boltzmann(struct job *job)
-{
-    enum { COLUMNS = 256, ROWS = 128, CELLS = COLUMNS * ROWS };
-    float *next = results(job, ELEMENT_FLOAT, 9 * CELLS), *now = floats(job, 9 * CELLS, 0.8f, 1.2f);
-    uchar *is_solid = job_add(job, ELEMENT_U8, CELLS);
-    int nx = integer(job, COLUMNS), ny = integer(job, ROWS);
-    float relaxation = real(job, 1.7f);
-    launch(job, COLUMNS, ROWS, 64, 2, 1e-5);
-    for (int i = 0; i < 9 * CELLS; i++)
-        now[i] *= rest_share[i / CELLS];
-    /* A cylinder in a channel. */
-    for (int cell = 0; cell < CELLS; cell++) {
-        int y = cell / COLUMNS, dx = cell % COLUMNS - COLUMNS / 4, dy = y - ROWS / 2;
-        is_solid[cell] = y == 0 || y == ROWS - 1 || dx * dx + dy * dy < 400;
-    }
-    ON_HOST(job) lattice_boltzmann(next, now, is_solid, nx, ny, relaxation);
-}
-
-static void prepare_lennard_jones(struct job *job)
-{
-    enum { SIDE = 24, ATOMS = SIDE * SIDE * SIDE, NEIGHBOURS = 26 };
-    const float spacing = 1.2f;
-    const int strides[3] = {1, SIDE, SIDE * SIDE};
-    float *forces = results(job, ELEMENT_FLOAT, 4 * ATOMS), *positions = floats(job, 4 * ATOMS, -0.1f, 0.1f);
-    int *neighbours = job_add(job, ELEMENT_U32, NEIGHBOURS * ATOMS);
-    integer(job, NEIGHBOURS);
-    integer(job, ATOMS);
-    double box = real(job, SIDE * spacing), cutoff_squared = real(job, 4);
-    launch(job, ATOMS, 0, 128, 0, 1e-4);
-    job->outliers = 1e-3; /* pairs at the cutoff */
-    for (int atom = 0; atom < ATOMS; atom++)
-        for (int axis = 0; axis < 3; axis++)
-            positions[4 * atom + axis] += spacing * (float)(atom / strides[axis] % SIDE);
-    for (int i = 0; i < NEIGHBOURS * ATOMS; i++) {
-        /* Of the 27 sites in a cube around the atom, the middle one is its own. */
-        int atom = i % ATOMS, site = i / ATOMS + (i / ATOMS >= 13);
-        double apart[3], squared = 0;
-        for (int axis = 0; axis < 3; axis++, site /= 3)
-            neighbours[i] += (atom / strides[axis] + site % 3 - 1 + SIDE) % SIDE * strides[axis];
-        for (int axis = 0; axis < 3; axis++) {
-            apart[axis] = remainder((double)positions[4 * atom + axis] - positions[4 * neighbours[i] + axis], box);
-            squared += apart[axis] * apart[axis];
-        }
-        if (squared < cutoff_squared)
-            for (int axis = 0; axis < 3; axis++)
-                forces[4 * atom + axis] += (float)(apart[axis] * (48 * pow(squared, -7) - 24 * pow(squared, -4)));
-    }
-}
-
-static void prepare_matrix_vector_sum(struct job *job)
-{
-    enum { COLUMNS = 20 };
-    float *y = results(job, ELEMENT_FLOAT, ITEMS), *scratch = results(job, ELEMENT_FLOAT, ITEMS);
-    float *matrices = floats(job, 2 * ITEMS * COLUMNS, 0, 1), *x = floats(job, COLUMNS, 0, 1);
-    float alpha = real(job, 1.5f), beta = real(job, 1.2f);
-    int rows = integer(job, ITEMS), columns = integer(job, COLUMNS);
-    launch(job, ITEMS, 0, 256, 0, 1e-5);
-    ON_HOST(job) matrix_vector_sum(y, scratch, matrices, x, alpha, beta, rows, columns);
-}
-
-static void prepare_packet_crc(struct job *job)
-{
-    enum { PACKETS = 10000, SHORTEST = 20, LENGTHS = 45 };
-    uint *checksums = results(job, ELEMENT_U32, PACKETS);
-    uchar *data = bytes(job, PACKETS * (SHORTEST + LENGTHS), 256);
-    uint *starts = words(job, PACKETS + 1, LENGTHS), *table = job_add(job, ELEMENT_U32, 256);
-    integer(job, PACKETS);
-    launch(job, 79 * 128, 0, 128, 0, 0);
-    for (int i = 0; i < PACKETS; i++)
-        starts[i + 1] += starts[i] + SHORTEST;
-    for (uint i = 0; i < 256; i++) {
-        table[i] = i;
-        for (int bit = 0; bit < 8; bit++)
-            table[i] = table[i] >> 1 ^ (table[i] & 1 ? 0xedb88320 : 0);
-    }
-    ON_HOST(job) packet_crc(checksums, data, starts, table, PACKETS);
-}
-
-static void prepare_panorama_view(struct job *job)
-{
-    enum { COLUMNS = 384, ROWS = 216 };
-    uchar *view = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
-    uchar *panorama = paint_bytes(job, job_add_image(job, ELEMENT_U8, 2 * WIDTH, WIDTH), 2 * WIDTH, WIDTH, 4);
-    /* The view stays clear of the panorama's edges, so the host need not wrap around. */
-    double yaw = real(job, 0.7f), pitch = real(job, 0.3f), field_of_view = real(job, 1.7f);
-    launch(job, COLUMNS, ROWS, 0, 0, 2 * one_level);
-    for (int at = 0; at < COLUMNS * ROWS; at++) {
-        int column = at % COLUMNS, row = at / COLUMNS;
-        double x = 2 * column + 1 - COLUMNS, y = 2 * row + 1 - ROWS, z = COLUMNS / tan(field_of_view / 2);
-        double down = y * cos(pitch) - z * sin(pitch), ahead = y * sin(pitch) + z * cos(pitch);
-        double u = (atan2(x, ahead) + yaw) / M_PI + 1, v = atan2(down, hypot(x, ahead)) / M_PI + 0.5;
-        for (int channel = 0; channel < 4; channel++)
-            view[4 * at + channel] = lrint(interpolate(panorama, 2 * WIDTH, WIDTH, u * WIDTH, v * WIDTH, channel));
-    }
-}
-
-static int reflect(int place, int size)
-{
-    return size - 1 - abs(size - 1 - abs(place));
-}
-
-static void prepare_pyramid_down(struct job *job)
-{
-    enum { COLUMNS = WIDTH / 2, ROWS = HEIGHT / 2 };
-    static const int taps[5] = {1, 4, 6, 4, 1};
-    uchar *out = results(job, ELEMENT_U8, 4 * COLUMNS * ROWS);
-    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, 4 * PIXELS), WIDTH, HEIGHT, 4);
+    enum { ROWS = 128, RADIUS = 5, STRETCH = 8 };
+    float *out = results(job, ELEMENT_FLOAT, 4 * WIDTH * ROWS);
+    float *in = paint_floats(job, job_add(job, ELEMENT_FLOAT, 4 * WIDTH * ROWS), WIDTH, ROWS);
     integer(job, WIDTH);
-    integer(job, HEIGHT);
-    launch(job, COLUMNS, ROWS, 64, 1, one_level);
-    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
-        int sum = 0;
-        for (int i = 0; i < 25; i++) {
-            int x = reflect(at / 4 % COLUMNS * 2 + i % 5 - 2, WIDTH);
-            int y = reflect(at / 4 / COLUMNS * 2 + i / 5 - 2, HEIGHT);
-            sum += taps[i % 5] * taps[i / 5] * in[4 * (y * WIDTH + x) + at % 4];
-        }
-        out[at] = lrint(sum / 256.0);
-    }
+    integer(job, ROWS);
+    integer(job, RADIUS);
+    integer(job, STRETCH);
+    launch(job, WIDTH, ROWS / STRETCH, 0, 0, 1e-5);
+    for (int at = 0; at < 4 * WIDTH * ROWS; at++)
+        for (int dy = -RADIUS; dy <= RADIUS; dy++)
+            out[at] += in[clamp(at / (4 * WIDTH) + dy, 0, ROWS - 1) * 4 * WIDTH + at % (4 * WIDTH)] / (2 * RADIUS + 1);
 }
 
-static void prepare_softmax(struct job *job)
+static void prepare_chroma_key(struct job *job)
 {
-    enum { ROWS = 384, COLUMNS = 384, VISIBLE = 350 };
-    float *out = results(job, ELEMENT_FLOAT, ROWS * COLUMNS), *scores = floats(job, ROWS * COLUMNS, -20, 20);
-    float *mask = job_add(job, ELEMENT_FLOAT, COLUMNS);
-    integer(job, COLUMNS);
-    double scale = real(job, 0.125f);
-    launch(job, ROWS * 64, 0, 64, 0, 1e-5);
-    for (int i = VISIBLE; i < COLUMNS; i++)
-        mask[i] = -INFINITY;
-    for (int row = 0; row < ROWS; row++, scores += COLUMNS, out += COLUMNS) {
-        double sum = 0;
-        for (int i = 0; i < VISIBLE; i++)
-            sum += exp(scores[i] * scale);
-        for (int i = 0; i < VISIBLE; i++)
-            out[i] = (float)(exp(scores[i] * scale) / sum);
-    }
-}
-
-static void prepare_srgb_to_lab(struct job *job)
-{
-    enum { COLOURS = PIXELS / 2 };
-    static const float to_xyz[9] = {0.4124f, 0.3576f, 0.1805f, 0.2126f, 0.7152f, 0.0722f, 0.0193f, 0.1192f, 0.9505f};
-    static const double white[3] = {0.9505, 1, 1.089};
-    float *out = results(job, ELEMENT_FLOAT, 4 * COLOURS);
-    float *in = paint_floats(job, job_add(job, ELEMENT_FLOAT, 4 * COLOURS), WIDTH / 2, HEIGHT);
-    memcpy(job_add(job, ELEMENT_FLOAT, 9), to_xyz, sizeof to_xyz);
-    launch(job, COLOURS, 0, 0, 0, 2e-5);
-    for (int pixel = 0; pixel < COLOURS; pixel++, in += 4, out += 4) {
-        double xyz[3] = {0};
+    uchar *out = image_results(job, ELEMENT_U8, WIDTH, HEIGHT);
+    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, WIDTH, HEIGHT), WIDTH, HEIGHT, 4);
+    double key_u = real(job, -0.15f), key_v = real(job, -0.2f), similarity = real(job, 0.15f);
+    double softness = real(job, 0.2f);
+    launch(job, WIDTH, HEIGHT, 0, 0, one_level);
+    for (int at = 0; at < PIXELS; at++) {
+        double gap = 0;
         for (int i = 0; i < 9; i++) {
-            double value = in[i % 3], light = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-            xyz[i / 3] += to_xyz[i] * light / white[i / 3];
+            int x = clamp(at % WIDTH + i % 3 - 1, 0, WIDTH - 1), y = clamp(at / WIDTH + i / 3 - 1, 0, HEIGHT - 1);
+            const uchar *rgb = in + 4 * (y * WIDTH + x);
+            double u = (-0.169 * rgb[0] - 0.331 * rgb[1] + 0.5 * rgb[2]) / 255;
+            double v = (0.5 * rgb[0] - 0.419 * rgb[1] - 0.081 * rgb[2]) / 255;
+            gap += hypot(u - key_u, v - key_v) / 9;
         }
-        for (int i = 0; i < 3; i++)
-            xyz[i] = xyz[i] > 216.0 / 24389 ? cbrt(xyz[i]) : (24389.0 / 27 * xyz[i] + 16) / 116;
-        out[0] = (float)(116 * xyz[1] - 16);
-        out[1] = (float)(500 * (xyz[0] - xyz[1]));
-        out[2] = (float)(200 * (xyz[1] - xyz[2]));
-        out[3] = in[3];
+        memcpy(out + 4 * at, in + 4 * at, 3);
+        out[4 * at + 1] = min(in[4 * at + 1], (in[4 * at] + in[4 * at + 2] + 52) / 2);
+        out[4 * at + 3] = convert_uchar_sat_rte(255 * (gap - similarity) / softness);
     }
 }
 
-static void prepare_vignette(struct job *job)
+static void prepare_cloth(struct job *job)
+{
+    enum { COLUMNS = 192, ROWS = 128, KNOTS = COLUMNS * ROWS };
+    float *next = results(job, ELEMENT_FLOAT, 4 * KNOTS), *now = floats(job, 4 * KNOTS, -0.002f, 0.002f);
+    float *before = floats(job, 4 * KNOTS, -0.001f, 0.001f);
+    double spacing = real(job, 0.01f), stiffness = real(job, 2000), damping = real(job, 0.02f);
+    double time_step = real(job, 0.008f);
+    launch(job, COLUMNS, ROWS, 16, 8, 2e-6);
+    for (int i = 0; i < 4 * KNOTS; i++) {
+        int x = i / 4 % COLUMNS, y = i / 4 / COLUMNS;
+        now[i] = i % 4 == 3 ? 1 : now[i] + (float)(spacing * (i % 4 == 0 ? x : i % 4 == 2 ? y : 0));
+        before[i] += now[i];
+    }
+    memcpy(next, now, sizeof(float[4 * KNOTS]));
+    for (int id = COLUMNS; id < KNOTS; id++) {
+        double acceleration[3] = {0, -9.81, 0};
+        for (int i = 0; i < 25; i++) {
+            int dx = i % 5 - 2, dy = i / 5 - 2, x = id % COLUMNS + dx, y = id / COLUMNS + dy;
+            if (i == 12 || abs(dx) + abs(dy) > 2 || x < 0 || x >= COLUMNS || y < 0 || y >= ROWS)
+                continue;
+            double apart[3];
+            for (int axis = 0; axis < 3; axis++)
+                apart[axis] = now[4 * (y * COLUMNS + x) + axis] - now[4 * id + axis];
+            double strain = 1 - spacing * hypot(dx, dy) / hypot(hypot(apart[0], apart[1]), apart[2]);
+            for (int axis = 0; axis < 3; axis++)
+                acceleration[axis] += stiffness * strain * apart[axis];
+        }
+        for (int axis = 0; axis < 3; axis++)
+            next[4 * id + axis] += (float)((now[4 * id + axis] - before[4 * id + axis]) * (1 - damping) +
+                                           acceleration[axis] * time_step * time_step);
+    }
+}
+
+static void prepare_convolution_layer(struct job *job)
+{
+    enum { SIDE = 40, PLANE = SIDE * SIDE, IN_PACKS = 4, OUT_PACKS = 8 };
+    float *out = results(job, ELEMENT_FLOAT, 4 * OUT_PACKS * PLANE), *in = floats(job, 4 * IN_PACKS * PLANE, -1, 1);
+    float *filters = floats(job, OUT_PACKS * IN_PACKS * 9 * 16, -0.2f, 0.2f);
+    float *biases = floats(job, 4 * OUT_PACKS, -1, 1);
+    integer(job, SIDE);
+    integer(job, SIDE);
+    integer(job, IN_PACKS);
+    launch(job, PLANE, OUT_PACKS, 64, 1, 1e-5);
+    for (int at = 0; at < 4 * OUT_PACKS * PLANE; at++) {
+        int out_pack = at / 4 / PLANE, pixel = at / 4 % PLANE;
+        double sum = biases[4 * out_pack + at % 4];
+        for (int i = 0; i < IN_PACKS * 9 * 4; i++) {
+            int pack = i / 36, tap = i / 4 % 9, x = pixel % SIDE + tap % 3 - 1, y = pixel / SIDE + tap / 3 - 1;
+            if (x >= 0 && x < SIDE && y >= 0 && y < SIDE)
+                sum += in[4 * (pack * PLANE + y * SIDE + x) + i % 4] *
+                       filters[4 * (out_pack * IN_PACKS * 36 + i) + at % 4];
+        }
+        out[at] = (float)fmax(sum, 0.1 * sum);
+    }
+}
+
+static void prepare_count_primes(struct job *job)
+{
+    uchar *marks = results(job, ELEMENT_U8, ITEMS);
+    int *count = results(job, ELEMENT_U32, 1);
+    uint first = integer(job, 20001);
+    launch(job, ITEMS, 0, 0, 0, 0);
+    ON_HOST(job) count_primes(marks, count, first);
+}
+
+static void prepare_deblock(struct job *job)
+{
+    enum { COLUMNS = 960, ROWS = 540 };
+    paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    uchar *plane = changed_copy(job, 0, 1), *quantisers = bytes(job, COLUMNS / 8 * ((ROWS + 7) / 8), 32);
+    int width = integer(job, COLUMNS), height = integer(job, ROWS), flatness = integer(job, 6);
+    launch(job, 128, 544, 16, 8, 0);
+    ON_HOST(job) deblock(plane, quantisers, width, height, flatness);
+}
+
+static void prepare_dilate(struct job *job)
+{
+    enum { COLUMNS = 320, ROWS = 180 };
+    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    uchar *shape = job_add(job, ELEMENT_U8, 25);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    launch(job, COLUMNS, 192, 16, 16, 0);
+    for (int i = 0; i < 25; i++) {
+        int dx = i % 5 - 2, dy = i / 5 - 2;
+        shape[i] = dx * dx + dy * dy <= 5;
+        for (int at = 0; shape[i] && at < COLUMNS * ROWS; at++) {
+            int x = at % COLUMNS + dx, y = at / COLUMNS + dy;
+            if (x >= 0 && x < COLUMNS && y >= 0 && y < ROWS)
+                out[at] = max(out[at], in[y * COLUMNS + x]);
+        }
+    }
+}
+
+static void prepare_double_pendulum(struct job *job)
+{
+    double *starts = job_add(job, ELEMENT_DOUBLE, 4 * ITEMS), time_step = 0.01;
+    int steps = integer(job, 2);
+    job_add_value(job, ELEMENT_DOUBLE, &time_step);
+    launch(job, ITEMS, 0, 0, 0, 1e-12);
+    for (int i = 0; i < 4 * ITEMS; i++)
+        starts[i] = 6 * (random_word(job) * 0x1p-32 - 0.5);
+    pendulum *pendulums = changed_copy(job, 0, sizeof(double));
+    ON_HOST(job) double_pendulum(pendulums, steps, time_step);
+}
+
+static void prepare_eliminate(struct job *job)
+{
+    enum { SIZE = 512, PIVOT = 37 };
+    float *matrix = floats(job, SIZE * SIZE, -1, 1);
+    floats(job, SIZE, -1, 1);
+    float *multipliers = job_add(job, ELEMENT_FLOAT, SIZE);
+    int size = integer(job, SIZE), pivot = integer(job, PIVOT);
+    launch(job, 480, 480, 16, 16, 1e-6);
+    matrix[PIVOT * SIZE + PIVOT] = 1.25f;
+    for (int row = PIVOT + 1; row < SIZE; row++)
+        multipliers[row] = matrix[row * SIZE + PIVOT] / matrix[PIVOT * SIZE + PIVOT];
+    float *reduced = changed_copy(job, 0, sizeof(float)), *right_side = changed_copy(job, 1, sizeof(float));
+    ON_HOST(job) eliminate(reduced, right_side, multipliers, size, pivot);
+}
+
+static void prepare_gram_schmidt(struct job *job)
+{
+    enum { VECTORS = 256, DIMENSIONS = 768, LANES = 128 };
+    floats(job, VECTORS * DIMENSIONS, -1, 1);
+    float *own = changed_copy(job, 0, sizeof(float)), *projections = results(job, ELEMENT_FLOAT, VECTORS);
+    float *unit = floats(job, DIMENSIONS, -1, 1), norm = 0;
+    integer(job, DIMENSIONS);
+    launch(job, VECTORS * LANES, 0, LANES, 0, 1e-5);
+    for (int i = 0; i < DIMENSIONS; i++)
+        norm = hypot(norm, unit[i]);
+    for (int i = 0; i < DIMENSIONS; i++)
+        unit[i] /= norm;
+    for (int vector = 0; vector < VECTORS; vector++, own += DIMENSIONS) {
+        double sum = 0;
+        for (int i = 0; i < DIMENSIONS; i++)
+            sum += own[i] * unit[i];
+        projections[vector] = (float)sum;
+        for (int i = 0; i < DIMENSIONS; i++)
+            own[i] -= projections[vector] * unit[i];
+    }
+}
+
+static void prepare_hue_saturation(struct job *job)
 {
     enum { COLUMNS = 300, ROWS = 200 };
     float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
     float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
     integer(job, COLUMNS);
     integer(job, ROWS);
-    double squareness = real(job, 2.6f), inner_radius = real(job, 0.6f);
-    double darkening = real(job, 0.7f), draining = real(job, 0.5f);
+    double turn = real(job, 0.08f), saturation = real(job, 1.3f), lightness = real(job, 1.1f);
     launch(job, 304, 208, 0, 0, 1e-4);
     for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
-        int column = at % COLUMNS, row = at / COLUMNS;
-        double x = fabs((2 * column + 1.0) / COLUMNS - 1), y = fabs((2 * row + 1.0) / ROWS - 1);
-        double radius = pow(pow(x, squareness) + pow(y, squareness), 1 / squareness);
-        double ramp = fmin(fmax((radius - inner_radius) / (1.2 - inner_radius), 0), 1);
-        double weight = ramp * ramp * (3 - 2 * ramp), grey = (in[0] + in[1] + in[2]) / 3.0;
-        for (int i = 0; i < 3; i++)
-            out[i] = (float)((in[i] + (grey - in[i]) * weight * draining) * (1 - weight * darkening));
+        int top = in[0] >= fmax(in[1], in[2]) ? 0 : in[1] >= in[2] ? 1 : 2;
+        double high = in[top], low = fmin(in[0], fmin(in[1], in[2])), range = high - low;
+        double sixths = 6 * (1 + turn) + (range > 0 ? 2 * top + (in[(top + 1) % 3] - in[(top + 2) % 3]) / range : 0);
+        double middle = fmin((high + low) / 2 * lightness, 1);
+        double swing = fmin(range / (1 - fabs(high + low - 1)) * saturation, 1) * fmin(middle, 1 - middle);
+        for (int i = 0; i < 3; i++) {
+            double from_primary = fabs(remainder(sixths - 2 * i, 6));
+            out[i] = (float)(middle + swing * fmin(fmax(3 - 2 * from_primary, -1), 1));
+        }
         out[3] = in[3];
+    }
+}
+
+static void prepare_lstm_cell(struct job *job)
+{
+    enum { UNITS = 768, BATCH = 64, CELLS = UNITS * BATCH };
+    float *hidden = results(job, ELEMENT_FLOAT, CELLS), *new_cells = results(job, ELEMENT_FLOAT, CELLS);
+    float *cells = floats(job, CELLS, -3, 3), *gates = floats(job, 4 * CELLS, -4, 4);
+    float *biases = floats(job, 4 * UNITS, -1, 1);
+    integer(job, UNITS);
+    float clip = real(job, 3);
+    launch(job, UNITS, BATCH, 0, 0, 1e-5);
+    ON_HOST(job) lstm_cell(hidden, new_cells, cells, gates, biases, UNITS, clip);
+}
+
+static void prepare_mri_voxels(struct job *job)
+{
+    enum { SIDE = 32, SAMPLES = 48 };
+    float *real_parts = results(job, ELEMENT_FLOAT, ITEMS), *imaginary_parts = results(job, ELEMENT_FLOAT, ITEMS);
+    float *places[3];
+    for (int axis = 0, stride = 1; axis < 3; axis++, stride *= SIDE) {
+        places[axis] = job_add(job, ELEMENT_FLOAT, ITEMS);
+        for (int i = 0; i < ITEMS; i++)
+            places[axis][i] = (float)(i / stride % SIDE) / SIDE - 0.5f;
+    }
+    struct k_sample *samples = job_add(job, ELEMENT_FLOAT, 4 * SAMPLES);
+    integer(job, SAMPLES);
+    launch(job, ITEMS, 0, 256, 0, 1e-4);
+    for (int k = 0; k < SAMPLES; k++) {
+        samples[k].kx = SIDE * (random_fraction(job) - 0.5f);
+        samples[k].ky = SIDE * (random_fraction(job) - 0.5f);
+        samples[k].kz = SIDE * (random_fraction(job) - 0.5f);
+        samples[k].magnitude = random_fraction(job);
+    }
+    ON_HOST(job) mri_voxels(real_parts, imaginary_parts, places[0], places[1], places[2], samples, SAMPLES);
+}
+
+static void prepare_non_local_means(struct job *job)
+{
+    enum { COLUMNS = 128, ROWS = 96 };
+    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    int width = integer(job, COLUMNS), height = integer(job, ROWS), reach = integer(job, 2);
+    float strength = real(job, 15);
+    launch(job, COLUMNS, ROWS, 0, 0, one_level);
+    ON_HOST(job) non_local_means(out, in, width, height, reach, strength);
+}
+
+static void prepare_quantise_blocks(struct job *job)
+{
+    enum { VALUES = 32, BLOCK_BYTES = 2 + VALUES };
+    uchar *block = results(job, ELEMENT_U8, ITEMS * BLOCK_BYTES);
+    float *values = floats(job, ITEMS * VALUES, -4, 4);
+    integer(job, ITEMS);
+    launch(job, ITEMS, 0, 64, 0, 0);
+    job->outliers = 2e-4; /* a value half-way between two levels may go to either */
+    for (int id = 0; id < ITEMS; id++, block += BLOCK_BYTES, values += VALUES) {
+        double scale = 0;
+        for (int i = 0; i < VALUES; i++)
+            scale = fmax(scale, fabs(values[i]) / 127.0);
+        /* The scales are normal halves, and a fraction that rounds up carries into the exponent. */
+        int exponent = ilogb(scale), bits = (exponent + 14) * 1024 + (int)lrint(ldexp(scale, 10 - exponent));
+        block[0] = bits & 255;
+        block[1] = bits >> 8;
+        for (int i = 0; i < VALUES; i++)
+            block[2 + i] = (uchar)lround(values[i] / scale);
+    }
+}
+
+static void prepare_sha256_nonces(struct job *job)
+{
+    uint *last_words = results(job, ELEMENT_U32, ITEMS), *midstate = words(job, 8, UINT32_MAX);
+    uint *tail = words(job, 3, UINT32_MAX), first_nonce = integer(job, 1 << 28);
+    launch(job, ITEMS, 0, 256, 0, 0);
+    ON_HOST(job) sha256_nonces(last_words, midstate, tail, first_nonce);
+}
+
+static void prepare_warp_perspective(struct job *job)
+{
+    enum { COLUMNS = 320, ROWS = 180, PITCH = 3 * COLUMNS };
+    static const float homography[9] = {1.08f, 0.14f, -17, -0.09f, 1.12f, 6, 3e-4f, 5e-4f, 1};
+    uchar *out = results(job, ELEMENT_U8, PITCH * ROWS);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, PITCH * ROWS), COLUMNS, ROWS, 3);
+    memcpy(job_add(job, ELEMENT_FLOAT, 9), homography, sizeof homography);
+    int columns = integer(job, COLUMNS), rows = integer(job, ROWS), pitch = integer(job, PITCH);
+    launch(job, COLUMNS, 184, 32, 8, one_level);
+    ON_HOST(job) warp_perspective(out, in, homography, columns, rows, pitch);
+}
+
+static void prepare_zoom_blur(struct job *job)
+{
+    enum { COLUMNS = 320, ROWS = 192 };
+    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
+    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+    double centre_x = real(job, 140), centre_y = real(job, 90), amount = real(job, 0.1f);
+    launch(job, COLUMNS, ROWS, 16, 16, one_level);
+    job->outliers = 1e-3; /* where a streak's length is nearly a whole number */
+    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
+        int column = at / 4 % COLUMNS, row = at / 4 / COLUMNS;
+        double x = column + 0.5, y = row + 0.5, dx = (centre_x - x) * amount, dy = (centre_y - y) * amount, sum = 0;
+        int samples = clamp((int)ceil(hypot(dx, dy)) + 1, 3, 64);
+        for (int i = 0; i < samples; i++)
+            sum += interpolate(in, COLUMNS, ROWS, x + dx * i / samples, y + dy * i / samples, at % 4);
+        out[at] = lrint(sum / samples);
     }
 }
 
@@ -524,25 +534,25 @@ static void prepare_vignette(struct job *job)
     }
 
 const struct workload held_out_workloads[] = {
-    {"cholesky_solve", "cl_khr_fp64", prepare_cholesky_solve},
-    WORKLOAD(collatz),
-    WORKLOAD(deinterlace),
-    WORKLOAD(depthwise_layer),
-    WORKLOAD(fast_corners),
-    WORKLOAD(four_bit_layer),
-    WORKLOAD(game_of_life),
-    WORKLOAD(hough_lines),
-    WORKLOAD(keccak),
-    WORKLOAD(kuwahara),
-    WORKLOAD(lanczos_scale),
-    WORKLOAD(lattice_boltzmann),
-    WORKLOAD(lennard_jones),
-    WORKLOAD(matrix_vector_sum),
-    WORKLOAD(packet_crc),
-    WORKLOAD(panorama_view),
-    WORKLOAD(pyramid_down),
-    WORKLOAD(softmax),
-    WORKLOAD(srgb_to_lab),
-    WORKLOAD(vignette),
+    WORKLOAD(aes_encrypt),
+    WORKLOAD(background_model),
+    WORKLOAD(box_blur),
+    WORKLOAD(chroma_key),
+    WORKLOAD(cloth),
+    WORKLOAD(convolution_layer),
+    WORKLOAD(count_primes),
+    WORKLOAD(deblock),
+    WORKLOAD(dilate),
+    {"double_pendulum", "cl_khr_fp64", prepare_double_pendulum},
+    WORKLOAD(eliminate),
+    WORKLOAD(gram_schmidt),
+    WORKLOAD(hue_saturation),
+    WORKLOAD(lstm_cell),
+    WORKLOAD(mri_voxels),
+    WORKLOAD(non_local_means),
+    WORKLOAD(quantise_blocks),
+    WORKLOAD(sha256_nonces),
+    WORKLOAD(warp_perspective),
+    WORKLOAD(zoom_blur),
     {0},
 };
