@@ -81,6 +81,8 @@ static size_t largest_divisor(size_t number, size_t most)
     return divisor;
 }
 
+enum { LANES_FOR_EACH_IDLE = 15 };
+
 static size_t idle_lanes(size_t size, unsigned width)
 {
     return -size & (width - 1);
@@ -137,11 +139,16 @@ void grid_choose_local_size(struct range *range, struct grid_preferences prefere
     if (local[0] >= preferences.width)
         return;
 
-    if (preferences.allows_ragged_groups && global[0] >= 4 * (size_t)preferences.width) {
-        local[0] = global[1] > 1 && !preferences.wants_full_rows ? preferences.width : size;
-        local[1] = MIN(global[1], size / local[0]);
-        local[2] = 1;
+    if (!preferences.allows_ragged_groups || global[0] < 4 * (size_t)preferences.width) {
+        search_divisors(range, preferences.width, preferences.largest_group);
         return;
     }
-    search_divisors(range, preferences.width, preferences.largest_group);
+
+    /* Each ragged edge is a walker of its own, which reads its neighbour's cache lines again. */
+    local[0] = largest_divisor(global[0], size);
+    local[1] = local[2] = 1;
+    if (idle_lanes(local[0], preferences.width) * LANES_FOR_EACH_IDLE <= local[0])
+        return;
+    local[0] = global[1] > 1 && !preferences.wants_full_rows ? preferences.width : size;
+    local[1] = largest_divisor(global[1], size / local[0]);
 }

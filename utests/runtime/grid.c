@@ -90,6 +90,15 @@ TEST(default_group_fills_its_threads)
     CHECK_EQ(chosen_size(&(struct range){.global = {1000003, 1, 1}}, true) % 16, 0);
 }
 
+TEST(default_group_avoids_ragged_edges_that_cost_few_lanes)
+{
+    struct range whole = {.global = {250, 135, 1}}, rows = {.global = {1009, 135, 1}};
+    chosen_size(&whole, true);
+    CHECK(250 % whole.local[0] == 0 && 135 % whole.local[1] == 0);
+    chosen_size(&rows, true);
+    CHECK(rows.local[0] % 16 == 0 && 135 % rows.local[1] == 0);
+}
+
 TEST(small_range_is_spread_over_the_subslices)
 {
     CHECK(256 / chosen_size(&(struct range){.global = {256, 1, 1}}, false) >= 3);
