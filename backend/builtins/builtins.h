@@ -37,6 +37,8 @@ bool builtins_link(LLVMModuleRef module, unsigned options);
 #define BUILTINS_ROUND_64 "__cruller_round_f64"
 #define BUILTINS_FREM_32 "__cruller_frem_f32"
 #define BUILTINS_FREM_64 "__cruller_frem_f64"
+#define BUILTINS_SINCOS_32 "__cruller_sincos_f32" /* gives a vector of both */
+#define BUILTINS_SINCOS_64 "__cruller_sincos_f64"
 #define BUILTINS_DOUBLE_TO_HALF "__cruller_fptrunc_f64_f16" /* rounds once, which two conversions would not */
 
 #endif

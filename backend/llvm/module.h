@@ -106,6 +106,10 @@ void lower_control_flow(struct frontend *frontend);
 /* c_maths.c */
 void redirect_c_maths(struct frontend *frontend);
 
+/* sines.c: equal angles must be one value by then. */
+bool has_sines_and_cosines(const struct frontend *frontend);
+void pair_sines(struct frontend *frontend);
+
 /* unrolling.c */
 #define MAX_UNROLLED_SIZE 65536
 void limit_unrolling(struct frontend *frontend, LLVMValueRef function);

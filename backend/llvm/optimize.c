@@ -11,6 +11,7 @@
 #define CLEAN_UP "sroa<modify-cfg>,early-cse<memssa>," COMBINE ",simplifycfg"
 
 #define PROMOTE_VARIABLES "globaldce,function(sroa<modify-cfg>,simplifycfg)"
+#define MERGE_EQUALS "function(early-cse)"
 #define INLINE_MARKED "always-inline,globaldce"
 #define SIMPLIFY "function(" CLEAN_UP ")"
 #define REMOVE_RECURSION "function(" CLEAN_UP ",tailcallelim)"
@@ -238,6 +239,12 @@ void frontend_optimize(struct frontend *frontend)
     guard_divisors(frontend);
     run(frontend, PROMOTE_VARIABLES);
     redirect_c_maths(frontend);
+    if (optimizes && has_sines_and_cosines(frontend)) {
+        struct selection functions = select_source(frontend, true);
+        run_on(frontend, &functions, MERGE_EQUALS);
+        pair_sines(frontend);
+        run_on(frontend, &functions, MERGE_EQUALS);
+    }
     double start = milliseconds();
     link_library(frontend);
     if (frontend->debug & DEBUG_TIME)

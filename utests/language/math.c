@@ -375,6 +375,28 @@ TEST(math_relaxed_and_native)
 }
 
 /* Each element meets its own arguments, and a scalar serves them all. */
+TEST(math_sine_and_cosine_of_one_angle_are_as_exact_as_each)
+{
+    enum { ANGLES = 64 };
+    float angles[ANGLES], got[ANGLES][4];
+    for (int i = 0; i < ANGLES; i++)
+        angles[i] = ldexpf((float)(int32_t)test_random(), i - 50);
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global float4 * out, global const float *in) {
+                                        size_t i = get_global_id(0);
+                                        out[i] = (float4)(cos(in[i]), sin(in[i]), sin(in[i] / 2), cos(in[i]));
+                                    }),
+                                    NULL);
+    cl_mem out = buffer_argument(kernel, 0, NULL, sizeof got);
+    buffer_argument(kernel, 1, angles, sizeof angles);
+    launch(kernel, ANGLES, 0);
+    read_buffer(out, got, sizeof got);
+    for (int i = 0; i < ANGLES; i++) {
+        double x = angles[i], expected[] = {cos(x), sin(x), sin(x / 2), cos(x)};
+        for (int j = 0; j < 4; j++)
+            CHECK(fabs(got[i][j] - expected[j]) <= ldexp(4, ilogb(expected[j]) - 23));
+    }
+}
+
 TEST(math_vectors_work_by_element)
 {
     static const unsigned widths[] = {2, 3, 4, 8, 16};

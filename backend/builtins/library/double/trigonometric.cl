@@ -116,6 +116,12 @@ double BUILTIN sincos(double x, private double *cosine)
     return both.x;
 }
 
+double2 __cruller_sincos_f64(double x)
+{
+    double cosine, sine = sincos(x, &cosine);
+    return (double2)(sine, cosine);
+}
+
 /* One quotient serves both the tangent and the cotangent. */
 HELPER double tangent(struct angle angle)
 {

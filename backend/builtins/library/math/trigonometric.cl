@@ -118,6 +118,12 @@ float BUILTIN sincos(float x, private float *cosine)
     return both.x;
 }
 
+float2 __cruller_sincos_f32(float x)
+{
+    float cosine, sine = sincos(x, &cosine);
+    return (float2)(sine, cosine);
+}
+
 float BUILTIN tan(float x)
 {
     if (uses_bare_unit())
