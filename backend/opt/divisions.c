@@ -3,9 +3,12 @@
  *     q = x / y; r = x % y        ->    q = x / y; r = x - q * y         which is how C defines the remainder
  *     unsigned x / argument       ->    t = umul_high(x, m); (t + (x - t >> s1)) >> s2
  *     x / argument, x <= 2^31     ->    umul_high(x + 1, m) >> s         signed numbers go by their magnitudes
+ *     x / uniform or invariant    ->    umul_high(x, (2^32 - 1) / y), or one more
  *
- * The host works out the multipliers and shifts for each launch. Each form is exact for every divisor but 0. */
+ * The host works out an argument's multipliers and shifts for each launch. Each form is exact for every divisor but 0.
+ */
 #include "ir/analysis.h"
+#include "ir/bitset.h"
 #include "ir/builder.h"
 #include "opt/opt.h"
 
@@ -15,6 +18,7 @@ struct divider {
     struct ir_kernel *kernel;
     struct ir_inst **definitions;
     const uint32_t *zeros;
+    const uint64_t *varying;
     ARRAY(struct ir_inst *) divisions;
     const struct ir_inst *divisors[MAX_DIVISORS]; /* each takes a few params */
     unsigned divisor_count;
@@ -62,6 +66,34 @@ static struct ir_operand divide_signed(struct ir_builder *b, struct ir_operand x
         return ir_binary(b, IR_ISUB, x, ir_binary(b, IR_IMUL, quotient, with_sign_of(b, x, size)));
     struct ir_operand divisor = ir_param(b, param->param.kind, param->param.a, param->param.b);
     return ir_binary(b, IR_IMUL, quotient, with_sign_of(b, x, with_sign_of(b, divisor, ir_imm32(1))));
+}
+
+/* The estimate falls short of x / y by less than x / 2^32. */
+static struct ir_operand divide_by_inverse(struct ir_builder *b, struct ir_operand x, struct ir_operand y,
+                                           bool wants_remainder)
+{
+    struct ir_operand estimate = ir_binary(b, IR_UMUL_HIGH, x, ir_binary(b, IR_UDIV, ir_imm32(UINT32_MAX), y));
+    struct ir_operand rest = ir_binary(b, IR_ISUB, x, ir_binary(b, IR_IMUL, estimate, y));
+    if (wants_remainder)
+        return ir_binary(b, IR_UMIN, rest, ir_binary(b, IR_ISUB, rest, y));
+    return ir_binary(b, IR_ISUB, estimate, ir_convert(b, IR_MASK, IR_32, ir_compare(b, IR_UCMP, IR_GE, rest, y)));
+}
+
+static struct ir_operand divide_signed_by_inverse(struct ir_builder *b, struct ir_operand x, struct ir_operand y,
+                                                  bool wants_remainder)
+{
+    struct ir_operand size = ir_unary(b, IR_IABS, x);
+    struct ir_operand result = divide_by_inverse(b, size, ir_unary(b, IR_IABS, y), wants_remainder);
+    return with_sign_of(b, wants_remainder ? x : ir_binary(b, IR_XOR, x, y), result);
+}
+
+/* Whether the divisor's inverse would be computed far less often than the division is. */
+static bool is_inverse_shared(const struct divider *d, const struct ir_inst *inst, const struct ir_inst *divisor)
+{
+    if (!divisor || !bitset_has(d->varying, inst->defs[0].value))
+        return false;
+    const struct ir_loop *loop = inst->block->loop;
+    return !bitset_has(d->varying, divisor->defs[0].value) || (loop && !ir_loop_contains(loop, divisor->block));
 }
 
 static bool takes_divisor(struct divider *d, const struct ir_inst *divisor)
@@ -113,6 +145,11 @@ static void improve(struct divider *d, unsigned index)
         ir_replace_with(inst, divide_signed(&b, x, divisor, wants_remainder));
         return;
     }
+    if (!is_by_param && is_inverse_shared(d, inst, divisor)) {
+        ir_replace_with(
+            inst, (division == IR_SDIV ? divide_signed_by_inverse : divide_by_inverse)(&b, x, y, wants_remainder));
+        return;
+    }
     if (is_by_param)
         quotient = (ir_operand_zeros(d->zeros, x) >> 31 ? divide_magnitude : divide_by_param)(&b, x, divisor);
     else if (wants_remainder && has_quotient_nearby(d, index, division))
@@ -133,6 +170,7 @@ void opt_divisions(struct ir_function *function)
         return;
     d.definitions = ir_find_definitions(function);
     d.zeros = ir_find_zeros(function);
+    d.varying = ir_find_varying(function);
     for (unsigned i = 0; i < d.divisions.count; i++)
         improve(&d, i);
 }

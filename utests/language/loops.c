@@ -86,6 +86,40 @@ TEST(division_by_an_argument_is_exact)
     }
 }
 
+/* The first divisor of each pair is the same in all lanes, and the second in all trips. */
+TEST(division_by_a_shared_number_is_exact)
+{
+    enum { EDGES = 8, COUNT = 40 };
+    uint32_t numbers[COUNT] = {1, 2, 3, 0x7fffffff, 0x80000000, 0x80000001, 0xfffffffd, 0xffffffff};
+    static uint32_t results[COUNT][COUNT][8];
+    for (unsigned i = EDGES; i < COUNT; i++)
+        numbers[i] = ((uint32_t)test_random() >> i % 32 | 1) * (i % 3 ? 1 : -1);
+    cl_kernel kernel = build_kernel(SOURCE(
+                                        uint4 divide(uint x, uint y) {
+                                            return (uint4)(x / y, x % y, (int)x / (int)y, (int)x % (int)y);
+                                        } kernel void k(global uint8 * results, global const uint *numbers) {
+                                            uint own = numbers[get_global_id(0)];
+                                            for (uint i = 0; i < get_global_size(0); i++)
+                                                results[get_global_id(0) * get_global_size(0) + i] =
+                                                    (uint8)(divide(own, numbers[i]), divide(numbers[i], own));
+                                        }),
+                                    NULL);
+    cl_mem result = buffer_argument(kernel, 0, NULL, sizeof results);
+    buffer_argument(kernel, 1, numbers, sizeof numbers);
+    launch(kernel, COUNT, COUNT);
+    read_buffer(result, results, sizeof results);
+    for (unsigned i = 0; i < COUNT; i++)
+        for (unsigned j = 0; j < COUNT; j++) {
+            uint32_t x = numbers[i], y = numbers[j];
+            bool overflows = x == 0x80000000 && y == 0xffffffff;
+            uint32_t expected[] = {x / y, x % y, overflows ? 0 : (int)x / (int)y, overflows ? 0 : (int)x % (int)y};
+            for (unsigned k = 0; k < (overflows ? 2 : 4); k++) {
+                CHECK_EQ(results[i][j][k], expected[k]);
+                CHECK_EQ(results[j][i][4 + k], expected[k]);
+            }
+        }
+}
+
 TEST(guarded_loads_may_point_anywhere_when_the_guard_fails)
 {
     int32_t in[ITEMS], out[ITEMS], far = 1 << 27;
