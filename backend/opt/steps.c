@@ -57,6 +57,7 @@ static float find_step(const float *steps, const struct ir_interval *intervals, 
     uint32_t constant = has_constant ? (uint32_t)inst->srcs[1].bits : 0;
     switch (inst->op) {
     case IR_IMUL: return step * factor_of(steps, intervals, inst);
+    case IR_XOR: return step == data_step ? step * UNKNOWN_FACTOR : step; /* as in a cipher or a hash */
     case IR_SHL: return step * (float)(1u << constant % 32);
     case IR_LSHR:
     case IR_ASHR: return step == data_step ? step : step / (float)(1u << constant % 32);
