@@ -48,6 +48,7 @@ static const struct pass {
     ON_FUNCTIONS(opt_sum_products_as_floats, IR_STAGE_NONE),
     ON_FUNCTIONS(opt_unroll_loops, IR_STAGE_NONE),
     ON_FUNCTIONS(opt_rebuild_addresses, IR_STAGE_LEGAL),
+    ON_FUNCTIONS(opt_lift_loads, IR_STAGE_NONE),
     ON_FUNCTIONS(opt_merge_accesses, IR_STAGE_LEGAL),
     ON_FUNCTIONS(opt_reassociate, IR_STAGE_LEGAL),
     ON_FUNCTIONS(opt_fuse_multiply_adds, IR_STAGE_NONE),

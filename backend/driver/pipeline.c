@@ -122,6 +122,7 @@ static void optimize(struct pipeline *p)
     OPTIMIZE(opt_flatten_branches);
     OPTIMIZE(opt_rebuild_addresses);
     OPTIMIZE(opt_simplify);
+    OPTIMIZE(opt_lift_loads);
     OPTIMIZE(opt_merge_accesses);
     OPTIMIZE(opt_simplify);
     OPTIMIZE(opt_reassociate);

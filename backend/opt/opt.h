@@ -21,6 +21,7 @@ void opt_promote_memory(struct ir_function *function);
 void opt_sum_products_as_floats(struct ir_function *function);
 void opt_unroll_loops(struct ir_function *function);
 void opt_rebuild_addresses(struct ir_function *function);
+void opt_lift_loads(struct ir_function *function);
 void opt_merge_accesses(struct ir_function *function);
 void opt_reassociate(struct ir_function *function);
 void opt_fuse_multiply_adds(struct ir_function *function);

@@ -329,3 +329,16 @@ TEST(a_pure_function_of_uniform_arguments_has_a_uniform_result)
     CHECK_UNCHANGED(share_results, CALLEE("local_id") "%0 = param; %1 = call f %0; return %1");
     CHECK_UNCHANGED(share_results, CALLEE("load %0 [local bytes=4]") "%0 = param; %1 = call f %0; return %1");
 }
+
+#define DIAMOND(arm, other_way)                                            \
+    "b0: %0:1, %1 = arguments; branch %0, b1, b2; b1: " arm "; " other_way \
+    "; b2: %2 = iadd %1, 8; %3 = load %2 [local bytes=4];"
+
+TEST(loads_are_lifted_over_a_branch_that_all_lanes_pass_and_that_writes_nothing)
+{
+    CHECK_PASS(opt_lift_loads, DIAMOND("%4 = not %1", "jump b2") "return %3",
+               "b0: %0:1, %1 = arguments; %2 = iadd %1, 8; %3 = load %2 [local bytes=4]; branch %0, b1, b2;"
+               "b1: %4 = not %1; jump b2; b2: return %3");
+    CHECK_UNCHANGED(opt_lift_loads, DIAMOND("store %1, 0 [local bytes=4]", "jump b2") "return %3");
+    CHECK_UNCHANGED(opt_lift_loads, DIAMOND("%4:1 = scmp %1, 0 [eq]", "branch %4, b2, b3") "jump b3; b3: return");
+}
