@@ -1,6 +1,6 @@
 # Everything after the import. It needs no LLVM, so the tests of a pass link it alone.
-file(GLOB pass_sources CONFIGURE_DEPENDS ir/*.c opt/*.c legalize/*.c select/*.c emit/*.c machine/*.c ra/*.c sched/*.c isa/*.c driver/pipeline*.c
-     driver/prospects*.c)
+file(GLOB pass_sources CONFIGURE_DEPENDS ir/*.c opt/*.c opt/*/*.c legalize/*.c select/*.c emit/*.c machine/*.c ra/*.c sched/*.c isa/*.c
+     driver/pipeline*.c driver/prospects*.c)
 add_library(cruller-passes STATIC ${pass_sources})
 target_include_directories(cruller-passes PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cruller-passes PUBLIC cruller-common m)

@@ -308,7 +308,7 @@ static void drop_if_overwritten(const struct merger *m, struct access *store)
 
 /* The scheduler cannot tell two places in one buffer apart, so an unrolled loop that works in place would wait for each
  * load in turn. The list of accesses keeps its old order. */
-static void lift_loads(const struct merger *m)
+static void overtake_stores(const struct merger *m)
 {
     const struct access *store = NULL;
     unsigned lifted_dwords = 0;
@@ -382,6 +382,6 @@ void opt_merge_accesses(struct ir_function *function)
                 merge_at(&m, &m.accesses.items[i], IR_STORE);
         }
         merge_unaligned_runs(&m, function);
-        lift_loads(&m);
+        overtake_stores(&m);
     }
 }
