@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Builds darktable's and hashcat's programs with crullerc and with Intel's ocloc, and compares CPU time and memory.
+"""Builds darktable's and hashcat's programs with crullerc and with Intel's ocloc, and compares time and memory.
 
 It needs Debian's packages darktable, hashcat-data and intel-opencl-icd."""
 import argparse
@@ -8,7 +8,9 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
+from typing import NamedTuple
 
 CRULLERC = Path(__file__).resolve().parent.parent / "build/bin/crullerc"
 DARKTABLE = Path("/usr/share/darktable/kernels")
@@ -34,18 +36,26 @@ PROGRAMS = {
 }
 
 
-def measure(commands: list[list[str]]) -> tuple[float, int]:
-    """The CPU seconds of all, and the peak resident MiB of the largest."""
-    seconds, peak = 0.0, 0
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_mib: int
+
+    def __str__(self) -> str:
+        return f"{self.seconds:5.2f} s ({self.cpu_seconds:5.2f} s of CPU) {self.peak_mib:4} MiB"
+
+
+def measure(commands: list[list[str]]) -> Cost:
+    start, cpu_seconds, peak = time.monotonic(), 0.0, 0
     for command in commands:
         with tempfile.TemporaryDirectory() as folder:
             process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"failed: {shlex.join(command)}")
-        seconds += usage.ru_utime + usage.ru_stime
+        cpu_seconds += usage.ru_utime + usage.ru_stime
         peak = max(peak, usage.ru_maxrss >> 10)
-    return seconds, peak
+    return Cost(time.monotonic() - start, cpu_seconds, peak)
 
 
 def main() -> None:
@@ -61,8 +71,8 @@ def main() -> None:
                     for file in files]
         samples = [(measure(by_us), measure(by_intel)) for _ in range(arguments.samples)]
         ours, theirs = (min(side) for side in zip(*samples))
-        print(f"{name:20} crullerc {ours[0]:5.2f} s {ours[1]:4} MiB   ocloc {theirs[0]:5.1f} s {theirs[1]:4} MiB   "
-              f"lead {theirs[0] / ours[0]:.1f}", flush=True)
+        print(f"{name:20} crullerc {ours}   ocloc {theirs}   lead {theirs.seconds / ours.seconds:.1f} "
+              f"({theirs.cpu_seconds / ours.cpu_seconds:.1f})", flush=True)
 
 
 if __name__ == "__main__":
