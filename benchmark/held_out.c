@@ -11,6 +11,7 @@
 
 typedef uint8_t uchar;
 typedef uint32_t uint;
+typedef uint64_t ulong;
 
 static size_t host_ids[2];
 
@@ -28,27 +29,26 @@ static int max(int a, int b)
 #define global
 #define constant const
 #define get_global_id(dimension) host_ids[dimension]
-#define rotate(x, count) ((x) << (count) | (x) >> (32 - (count)))
-#define bitselect(a, b, mask) (((a) & ~(mask)) | ((b) & (mask)))
+#define rotate(x, count) ((x) << (count) | (x) >> (8 * sizeof(x) - (count)))
 #define clamp(x, low, high) min(max(x, low), high)
 #define mad24(a, b, c) ((a) * (b) + (c))
-#define atomic_inc(counter) ((*(counter))++)
+#define atomic_or(word, bits) (*(word) |= (bits))
 #define convert_uchar_sat_rte(x) ((uchar)clamp((int)lrint(x), 0, 255))
 
-/* GCC does not know OpenCL C's request to unroll a loop. */
+/* GCC does not know OpenCL C's pragmas. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
-#include "held_out/aes_encrypt.cl"
-#include "held_out/background_model.cl"
-#include "held_out/count_primes.cl"
-#include "held_out/deblock.cl"
-#include "held_out/double_pendulum.cl"
-#include "held_out/eliminate.cl"
-#include "held_out/lstm_cell.cl"
-#include "held_out/mri_voxels.cl"
-#include "held_out/non_local_means.cl"
-#include "held_out/sha256_nonces.cl"
-#include "held_out/warp_perspective.cl"
+#include "held_out/blake2b.cl"
+#include "held_out/bloom_insert.cl"
+#include "held_out/deband.cl"
+#include "held_out/equalise_tiles.cl"
+#include "held_out/haar_cascade.cl"
+#include "held_out/invert_matrices.cl"
+#include "held_out/ising_sweep.cl"
+#include "held_out/rank_2k_update.cl"
+#include "held_out/region_align.cl"
+#include "held_out/rotary_embedding.cl"
+#include "held_out/shallow_water.cl"
 #pragma GCC diagnostic pop
 
 #define ON_HOST(job)                                                                          \
@@ -140,6 +140,11 @@ static float *paint_floats(struct job *job, float *data, int width, int height)
     return data;
 }
 
+static size_t round_up(size_t count, size_t multiple)
+{
+    return (count + multiple - 1) / multiple * multiple;
+}
+
 /* A group of no columns leaves the choice to the driver. */
 static void launch(struct job *job, size_t columns, size_t rows, size_t group_columns, size_t group_rows,
                    double tolerance)
@@ -152,18 +157,6 @@ static void launch(struct job *job, size_t columns, size_t rows, size_t group_co
 /* The tolerance that lets a byte of a bright picture round the other way. */
 static const double one_level = 1 / 200.0;
 
-/* What a linear sampler reads from an image of bytes, with its edges extended. Texels' centres lie at the halves. */
-static double interpolate(const uchar *image, int width, int height, double x, double y, int channel)
-{
-    int left = (int)floor(x - 0.5), top = (int)floor(y - 0.5);
-    double sum = 0;
-    for (int j = top; j <= top + 1; j++)
-        for (int i = left; i <= left + 1; i++)
-            sum += image[4 * (clamp(j, 0, height - 1) * width + clamp(i, 0, width - 1)) + channel] *
-                   (1 - fabs(i + 0.5 - x)) * (1 - fabs(j + 0.5 - y));
-    return sum;
-}
-
 /* For an argument that the kernel changes in place: returns expected results that start as a copy of it. */
 static void *changed_copy(struct job *job, unsigned argument, size_t element_size)
 {
@@ -171,361 +164,436 @@ static void *changed_copy(struct job *job, unsigned argument, size_t element_siz
     return memcpy(job_expect(job, argument), original->data, original->count * element_size);
 }
 
-enum { WIDTH = 512, HEIGHT = 256, PIXELS = WIDTH * HEIGHT, ITEMS = 1 << 13 };
+enum { ITEMS = 1 << 13 };
 
-/* The powers of 3 run through the whole field, which gives each byte its inverse. */
-static void fill_s_box(uchar *s_box)
+static void prepare_blake2b(struct job *job)
 {
-    uchar powers[255] = {1};
-    for (int i = 1; i < 255; i++)
-        powers[i] = powers[i - 1] ^ times_two(powers[i - 1]);
-    s_box[0] = 0x63;
-    for (int i = 0; i < 255; i++) {
-        uint inverse = powers[(255 - i) % 255];
-        uint smeared = inverse ^ inverse << 1 ^ inverse << 2 ^ inverse << 3 ^ inverse << 4;
-        s_box[powers[i]] = smeared ^ smeared >> 8 ^ 0x63;
-    }
+    ulong *digests = results(job, ELEMENT_U64, 4 * ITEMS), *messages = job_add(job, ELEMENT_U64, 16 * ITEMS);
+    launch(job, ITEMS, 0, 64, 0, 0);
+    for (int i = 0; i < 32 * ITEMS; i++)
+        messages[i / 2] = messages[i / 2] << 32 | random_word(job);
+    ON_HOST(job) blake2b(digests, messages);
 }
 
-static void prepare_aes_encrypt(struct job *job)
+static void prepare_bloom_insert(struct job *job)
 {
-    enum { ROUNDS = 10 };
-    uchar *cipher = results(job, ELEMENT_U8, 16 * ITEMS), *plain = bytes(job, 16 * ITEMS, 256);
-    uchar *round_keys = bytes(job, 16 * (ROUNDS + 1), 256), *s_box = job_add(job, ELEMENT_U8, 256);
-    integer(job, ROUNDS);
-    launch(job, ITEMS, 0, 0, 0, 0);
-    fill_s_box(s_box);
-    ON_HOST(job) aes_encrypt(cipher, plain, round_keys, s_box, ROUNDS);
+    enum { STRINGS = 12000, SHORTEST = 6, LONGEST = 40, BITS = 10 * STRINGS + 11 };
+    uint *filter = results(job, ELEMENT_U32, (BITS + 31) / 32);
+    uchar *text = bytes(job, STRINGS * LONGEST, 128);
+    uint *starts = job_add(job, ELEMENT_U32, STRINGS + 1);
+    uint strings = integer(job, STRINGS), bits = integer(job, BITS), probes = integer(job, 5);
+    launch(job, round_up(STRINGS, 256), 0, 0, 0, 0);
+    for (int i = 0; i < STRINGS; i++)
+        starts[i + 1] = starts[i] + SHORTEST + random_word(job) % (LONGEST - SHORTEST + 1);
+    ON_HOST(job) bloom_insert(filter, text, starts, strings, bits, probes);
 }
 
-static void prepare_background_model(struct job *job)
+static void prepare_cheapest_path(struct job *job)
 {
-    enum { COLUMNS = 240, ROWS = 135, PLANE = COLUMNS * ROWS };
-    uchar *mask = results(job, ELEMENT_U8, PLANE);
-    float *weights = floats(job, MODES * PLANE, 0.05f, 0.25f), *means = floats(job, MODES * PLANE, 0, 255);
-    floats(job, MODES * PLANE, 8, 30);
-    uchar *frame = paint_bytes(job, job_add(job, ELEMENT_U8, PLANE), COLUMNS, ROWS, 1);
-    int columns = integer(job, COLUMNS), rows = integer(job, ROWS);
-    float rate = real(job, 0.02f);
-    launch(job, COLUMNS, ROWS, 0, 0, 1e-5);
-    job->outliers = 1e-4; /* at the thresholds */
-    /* The first mode has learnt the scene, but for a strip that something has moved into. */
-    for (int i = 0; i < PLANE; i++) {
-        weights[i] = 1 - weights[PLANE + i] - weights[2 * PLANE + i];
-        means[i] = scene(job, i % COLUMNS, i / COLUMNS, i % COLUMNS > 90 && i % COLUMNS < 140);
-    }
-    weights = changed_copy(job, 1, sizeof(float));
-    means = changed_copy(job, 2, sizeof(float));
-    float *variances = changed_copy(job, 3, sizeof(float));
-    ON_HOST(job) background_model(mask, weights, means, variances, frame, columns, rows, rate);
-}
-
-static void prepare_box_blur(struct job *job)
-{
-    enum { ROWS = 128, RADIUS = 5, STRETCH = 8 };
-    float *out = results(job, ELEMENT_FLOAT, 4 * WIDTH * ROWS);
-    float *in = paint_floats(job, job_add(job, ELEMENT_FLOAT, 4 * WIDTH * ROWS), WIDTH, ROWS);
-    integer(job, WIDTH);
-    integer(job, ROWS);
-    integer(job, RADIUS);
-    integer(job, STRETCH);
-    launch(job, WIDTH, ROWS / STRETCH, 0, 0, 1e-5);
-    for (int at = 0; at < 4 * WIDTH * ROWS; at++)
-        for (int dy = -RADIUS; dy <= RADIUS; dy++)
-            out[at] += in[clamp(at / (4 * WIDTH) + dy, 0, ROWS - 1) * 4 * WIDTH + at % (4 * WIDTH)] / (2 * RADIUS + 1);
-}
-
-static void prepare_chroma_key(struct job *job)
-{
-    uchar *out = image_results(job, ELEMENT_U8, WIDTH, HEIGHT);
-    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, WIDTH, HEIGHT), WIDTH, HEIGHT, 4);
-    double key_u = real(job, -0.15f), key_v = real(job, -0.2f), similarity = real(job, 0.15f);
-    double softness = real(job, 0.2f);
-    launch(job, WIDTH, HEIGHT, 0, 0, one_level);
-    for (int at = 0; at < PIXELS; at++) {
-        double gap = 0;
-        for (int i = 0; i < 9; i++) {
-            int x = clamp(at % WIDTH + i % 3 - 1, 0, WIDTH - 1), y = clamp(at / WIDTH + i / 3 - 1, 0, HEIGHT - 1);
-            const uchar *rgb = in + 4 * (y * WIDTH + x);
-            double u = (-0.169 * rgb[0] - 0.331 * rgb[1] + 0.5 * rgb[2]) / 255;
-            double v = (0.5 * rgb[0] - 0.419 * rgb[1] - 0.081 * rgb[2]) / 255;
-            gap += hypot(u - key_u, v - key_v) / 9;
-        }
-        memcpy(out + 4 * at, in + 4 * at, 3);
-        out[4 * at + 1] = min(in[4 * at + 1], (in[4 * at] + in[4 * at + 2] + 52) / 2);
-        out[4 * at + 3] = convert_uchar_sat_rte(255 * (gap - similarity) / softness);
-    }
-}
-
-static void prepare_cloth(struct job *job)
-{
-    enum { COLUMNS = 192, ROWS = 128, KNOTS = COLUMNS * ROWS };
-    float *next = results(job, ELEMENT_FLOAT, 4 * KNOTS), *now = floats(job, 4 * KNOTS, -0.002f, 0.002f);
-    float *before = floats(job, 4 * KNOTS, -0.001f, 0.001f);
-    double spacing = real(job, 0.01f), stiffness = real(job, 2000), damping = real(job, 0.02f);
-    double time_step = real(job, 0.008f);
-    launch(job, COLUMNS, ROWS, 16, 8, 2e-6);
-    for (int i = 0; i < 4 * KNOTS; i++) {
-        int x = i / 4 % COLUMNS, y = i / 4 / COLUMNS;
-        now[i] = i % 4 == 3 ? 1 : now[i] + (float)(spacing * (i % 4 == 0 ? x : i % 4 == 2 ? y : 0));
-        before[i] += now[i];
-    }
-    memcpy(next, now, sizeof(float[4 * KNOTS]));
-    for (int id = COLUMNS; id < KNOTS; id++) {
-        double acceleration[3] = {0, -9.81, 0};
-        for (int i = 0; i < 25; i++) {
-            int dx = i % 5 - 2, dy = i / 5 - 2, x = id % COLUMNS + dx, y = id / COLUMNS + dy;
-            if (i == 12 || abs(dx) + abs(dy) > 2 || x < 0 || x >= COLUMNS || y < 0 || y >= ROWS)
-                continue;
-            double apart[3];
-            for (int axis = 0; axis < 3; axis++)
-                apart[axis] = now[4 * (y * COLUMNS + x) + axis] - now[4 * id + axis];
-            double strain = 1 - spacing * hypot(dx, dy) / hypot(hypot(apart[0], apart[1]), apart[2]);
-            for (int axis = 0; axis < 3; axis++)
-                acceleration[axis] += stiffness * strain * apart[axis];
-        }
-        for (int axis = 0; axis < 3; axis++)
-            next[4 * id + axis] += (float)((now[4 * id + axis] - before[4 * id + axis]) * (1 - damping) +
-                                           acceleration[axis] * time_step * time_step);
-    }
-}
-
-static void prepare_convolution_layer(struct job *job)
-{
-    enum { SIDE = 40, PLANE = SIDE * SIDE, IN_PACKS = 4, OUT_PACKS = 8 };
-    float *out = results(job, ELEMENT_FLOAT, 4 * OUT_PACKS * PLANE), *in = floats(job, 4 * IN_PACKS * PLANE, -1, 1);
-    float *filters = floats(job, OUT_PACKS * IN_PACKS * 9 * 16, -0.2f, 0.2f);
-    float *biases = floats(job, 4 * OUT_PACKS, -1, 1);
-    integer(job, SIDE);
-    integer(job, SIDE);
-    integer(job, IN_PACKS);
-    launch(job, PLANE, OUT_PACKS, 64, 1, 1e-5);
-    for (int at = 0; at < 4 * OUT_PACKS * PLANE; at++) {
-        int out_pack = at / 4 / PLANE, pixel = at / 4 % PLANE;
-        double sum = biases[4 * out_pack + at % 4];
-        for (int i = 0; i < IN_PACKS * 9 * 4; i++) {
-            int pack = i / 36, tap = i / 4 % 9, x = pixel % SIDE + tap % 3 - 1, y = pixel / SIDE + tap / 3 - 1;
-            if (x >= 0 && x < SIDE && y >= 0 && y < SIDE)
-                sum += in[4 * (pack * PLANE + y * SIDE + x) + i % 4] *
-                       filters[4 * (out_pack * IN_PACKS * 36 + i) + at % 4];
-        }
-        out[at] = (float)fmax(sum, 0.1 * sum);
-    }
-}
-
-static void prepare_count_primes(struct job *job)
-{
-    uchar *marks = results(job, ELEMENT_U8, ITEMS);
-    int *count = results(job, ELEMENT_U32, 1);
-    uint first = integer(job, 20001);
-    launch(job, ITEMS, 0, 0, 0, 0);
-    ON_HOST(job) count_primes(marks, count, first);
-}
-
-static void prepare_deblock(struct job *job)
-{
-    enum { COLUMNS = 960, ROWS = 540 };
-    paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    uchar *plane = changed_copy(job, 0, 1), *quantisers = bytes(job, COLUMNS / 8 * ((ROWS + 7) / 8), 32);
-    int width = integer(job, COLUMNS), height = integer(job, ROWS), flatness = integer(job, 6);
-    launch(job, 128, 544, 16, 8, 0);
-    ON_HOST(job) deblock(plane, quantisers, width, height, flatness);
-}
-
-static void prepare_dilate(struct job *job)
-{
-    enum { COLUMNS = 320, ROWS = 180 };
-    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
-    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    uchar *shape = job_add(job, ELEMENT_U8, 25);
+    enum { COLUMNS = 20000, ROWS = 16, GROUP = 256, STRIDE = GROUP - 2 * ROWS, GROUPS = (COLUMNS - 1) / STRIDE + 1 };
+    int *totals = results(job, ELEMENT_U32, COLUMNS);
+    uint *earlier_totals = words(job, COLUMNS, 100), *costs = words(job, ROWS * COLUMNS, 10);
     integer(job, COLUMNS);
     integer(job, ROWS);
-    launch(job, COLUMNS, 192, 16, 16, 0);
-    for (int i = 0; i < 25; i++) {
-        int dx = i % 5 - 2, dy = i / 5 - 2;
-        shape[i] = dx * dx + dy * dy <= 5;
-        for (int at = 0; shape[i] && at < COLUMNS * ROWS; at++) {
-            int x = at % COLUMNS + dx, y = at / COLUMNS + dy;
-            if (x >= 0 && x < COLUMNS && y >= 0 && y < ROWS)
-                out[at] = max(out[at], in[y * COLUMNS + x]);
+    launch(job, GROUPS * GROUP, 0, GROUP, 0, 0);
+    memcpy(totals, earlier_totals, sizeof(int[COLUMNS]));
+    for (int row = 0; row < ROWS; row++)
+        for (int x = 0, left = totals[0]; x < COLUMNS; x++) {
+            int cheapest = min(min(left, totals[x]), totals[min(x + 1, COLUMNS - 1)]);
+            left = totals[x];
+            totals[x] = cheapest + (int)costs[row * COLUMNS + x];
         }
-    }
 }
 
-static void prepare_double_pendulum(struct job *job)
-{
-    double *starts = job_add(job, ELEMENT_DOUBLE, 4 * ITEMS), time_step = 0.01;
-    int steps = integer(job, 2);
-    job_add_value(job, ELEMENT_DOUBLE, &time_step);
-    launch(job, ITEMS, 0, 0, 0, 1e-12);
-    for (int i = 0; i < 4 * ITEMS; i++)
-        starts[i] = 6 * (random_word(job) * 0x1p-32 - 0.5);
-    pendulum *pendulums = changed_copy(job, 0, sizeof(double));
-    ON_HOST(job) double_pendulum(pendulums, steps, time_step);
-}
-
-static void prepare_eliminate(struct job *job)
-{
-    enum { SIZE = 512, PIVOT = 37 };
-    float *matrix = floats(job, SIZE * SIZE, -1, 1);
-    floats(job, SIZE, -1, 1);
-    float *multipliers = job_add(job, ELEMENT_FLOAT, SIZE);
-    int size = integer(job, SIZE), pivot = integer(job, PIVOT);
-    launch(job, 480, 480, 16, 16, 1e-6);
-    matrix[PIVOT * SIZE + PIVOT] = 1.25f;
-    for (int row = PIVOT + 1; row < SIZE; row++)
-        multipliers[row] = matrix[row * SIZE + PIVOT] / matrix[PIVOT * SIZE + PIVOT];
-    float *reduced = changed_copy(job, 0, sizeof(float)), *right_side = changed_copy(job, 1, sizeof(float));
-    ON_HOST(job) eliminate(reduced, right_side, multipliers, size, pivot);
-}
-
-static void prepare_gram_schmidt(struct job *job)
-{
-    enum { VECTORS = 256, DIMENSIONS = 768, LANES = 128 };
-    floats(job, VECTORS * DIMENSIONS, -1, 1);
-    float *own = changed_copy(job, 0, sizeof(float)), *projections = results(job, ELEMENT_FLOAT, VECTORS);
-    float *unit = floats(job, DIMENSIONS, -1, 1), norm = 0;
-    integer(job, DIMENSIONS);
-    launch(job, VECTORS * LANES, 0, LANES, 0, 1e-5);
-    for (int i = 0; i < DIMENSIONS; i++)
-        norm = hypot(norm, unit[i]);
-    for (int i = 0; i < DIMENSIONS; i++)
-        unit[i] /= norm;
-    for (int vector = 0; vector < VECTORS; vector++, own += DIMENSIONS) {
-        double sum = 0;
-        for (int i = 0; i < DIMENSIONS; i++)
-            sum += own[i] * unit[i];
-        projections[vector] = (float)sum;
-        for (int i = 0; i < DIMENSIONS; i++)
-            own[i] -= projections[vector] * unit[i];
-    }
-}
-
-static void prepare_hue_saturation(struct job *job)
+static void prepare_colour_balance(struct job *job)
 {
     enum { COLUMNS = 300, ROWS = 200 };
+    static const float grade[3][4] = {{0.02f, -0.01f, 0.04f, 0}, {1.1f, 1, 0.92f, 1}, {0.9f, 1.05f, 1.15f, 1}};
     float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
     float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
+    memcpy(job_add(job, ELEMENT_FLOAT, 12), grade, sizeof grade);
     integer(job, COLUMNS);
     integer(job, ROWS);
-    double turn = real(job, 0.08f), saturation = real(job, 1.3f), lightness = real(job, 1.1f);
-    launch(job, 304, 208, 0, 0, 1e-4);
+    double saturation = real(job, 1.2f), contrast = real(job, 1.15f), grey = real(job, 0.18f);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 1e-4);
     for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
-        int top = in[0] >= fmax(in[1], in[2]) ? 0 : in[1] >= in[2] ? 1 : 2;
-        double high = in[top], low = fmin(in[0], fmin(in[1], in[2])), range = high - low;
-        double sixths = 6 * (1 + turn) + (range > 0 ? 2 * top + (in[(top + 1) % 3] - in[(top + 2) % 3]) / range : 0);
-        double middle = fmin((high + low) / 2 * lightness, 1);
-        double swing = fmin(range / (1 - fabs(high + low - 1)) * saturation, 1) * fmin(middle, 1 - middle);
-        for (int i = 0; i < 3; i++) {
-            double from_primary = fabs(remainder(sixths - 2 * i, 6));
-            out[i] = (float)(middle + swing * fmin(fmax(3 - 2 * from_primary, -1), 1));
-        }
+        double graded[3];
+        for (int i = 0; i < 3; i++)
+            graded[i] = pow(fmax(grade[1][i] * (in[i] + grade[0][i] * (1.0 - in[i])), 0), grade[2][i]);
+        double luminance = 0.2126 * graded[0] + 0.7152 * graded[1] + 0.0722 * graded[2];
+        for (int i = 0; i < 3; i++)
+            out[i] = (float)(grey * pow(fmax(luminance + saturation * (graded[i] - luminance), 0) / grey, contrast));
         out[3] = in[3];
     }
 }
 
-static void prepare_lstm_cell(struct job *job)
+static void prepare_colour_cube(struct job *job)
 {
-    enum { UNITS = 768, BATCH = 64, CELLS = UNITS * BATCH };
-    float *hidden = results(job, ELEMENT_FLOAT, CELLS), *new_cells = results(job, ELEMENT_FLOAT, CELLS);
-    float *cells = floats(job, CELLS, -3, 3), *gates = floats(job, 4 * CELLS, -4, 4);
-    float *biases = floats(job, 4 * UNITS, -1, 1);
-    integer(job, UNITS);
-    float clip = real(job, 3);
-    launch(job, UNITS, BATCH, 0, 0, 1e-5);
-    ON_HOST(job) lstm_cell(hidden, new_cells, cells, gates, biases, UNITS, clip);
-}
-
-static void prepare_mri_voxels(struct job *job)
-{
-    enum { SIDE = 32, SAMPLES = 48 };
-    float *real_parts = results(job, ELEMENT_FLOAT, ITEMS), *imaginary_parts = results(job, ELEMENT_FLOAT, ITEMS);
-    float *places[3];
-    for (int axis = 0, stride = 1; axis < 3; axis++, stride *= SIDE) {
-        places[axis] = job_add(job, ELEMENT_FLOAT, ITEMS);
-        for (int i = 0; i < ITEMS; i++)
-            places[axis][i] = (float)(i / stride % SIDE) / SIDE - 0.5f;
-    }
-    struct k_sample *samples = job_add(job, ELEMENT_FLOAT, 4 * SAMPLES);
-    integer(job, SAMPLES);
-    launch(job, ITEMS, 0, 256, 0, 1e-4);
-    for (int k = 0; k < SAMPLES; k++) {
-        samples[k].kx = SIDE * (random_fraction(job) - 0.5f);
-        samples[k].ky = SIDE * (random_fraction(job) - 0.5f);
-        samples[k].kz = SIDE * (random_fraction(job) - 0.5f);
-        samples[k].magnitude = random_fraction(job);
-    }
-    ON_HOST(job) mri_voxels(real_parts, imaginary_parts, places[0], places[1], places[2], samples, SAMPLES);
-}
-
-static void prepare_non_local_means(struct job *job)
-{
-    enum { COLUMNS = 128, ROWS = 96 };
-    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
-    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    int width = integer(job, COLUMNS), height = integer(job, ROWS), reach = integer(job, 2);
-    float strength = real(job, 15);
-    launch(job, COLUMNS, ROWS, 0, 0, one_level);
-    ON_HOST(job) non_local_means(out, in, width, height, reach, strength);
-}
-
-static void prepare_quantise_blocks(struct job *job)
-{
-    enum { VALUES = 32, BLOCK_BYTES = 2 + VALUES };
-    uchar *block = results(job, ELEMENT_U8, ITEMS * BLOCK_BYTES);
-    float *values = floats(job, ITEMS * VALUES, -4, 4);
-    integer(job, ITEMS);
-    launch(job, ITEMS, 0, 64, 0, 0);
-    job->outliers = 2e-4; /* a value half-way between two levels may go to either */
-    for (int id = 0; id < ITEMS; id++, block += BLOCK_BYTES, values += VALUES) {
-        double scale = 0;
-        for (int i = 0; i < VALUES; i++)
-            scale = fmax(scale, fabs(values[i]) / 127.0);
-        /* The scales are normal halves, and a fraction that rounds up carries into the exponent. */
-        int exponent = ilogb(scale), bits = (exponent + 14) * 1024 + (int)lrint(ldexp(scale, 10 - exponent));
-        block[0] = bits & 255;
-        block[1] = bits >> 8;
-        for (int i = 0; i < VALUES; i++)
-            block[2 + i] = (uchar)lround(values[i] / scale);
-    }
-}
-
-static void prepare_sha256_nonces(struct job *job)
-{
-    uint *last_words = results(job, ELEMENT_U32, ITEMS), *midstate = words(job, 8, UINT32_MAX);
-    uint *tail = words(job, 3, UINT32_MAX), first_nonce = integer(job, 1 << 28);
-    launch(job, ITEMS, 0, 256, 0, 0);
-    ON_HOST(job) sha256_nonces(last_words, midstate, tail, first_nonce);
-}
-
-static void prepare_warp_perspective(struct job *job)
-{
-    enum { COLUMNS = 320, ROWS = 180, PITCH = 3 * COLUMNS };
-    static const float homography[9] = {1.08f, 0.14f, -17, -0.09f, 1.12f, 6, 3e-4f, 5e-4f, 1};
-    uchar *out = results(job, ELEMENT_U8, PITCH * ROWS);
-    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, PITCH * ROWS), COLUMNS, ROWS, 3);
-    memcpy(job_add(job, ELEMENT_FLOAT, 9), homography, sizeof homography);
-    int columns = integer(job, COLUMNS), rows = integer(job, ROWS), pitch = integer(job, PITCH);
-    launch(job, COLUMNS, 184, 32, 8, one_level);
-    ON_HOST(job) warp_perspective(out, in, homography, columns, rows, pitch);
-}
-
-static void prepare_zoom_blur(struct job *job)
-{
-    enum { COLUMNS = 320, ROWS = 192 };
+    enum { COLUMNS = 384, ROWS = 216, SIDE = 17, ENTRIES = SIDE * SIDE * SIDE };
+    static const int strides[3] = {1, SIDE, SIDE * SIDE};
     uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
     uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-    double centre_x = real(job, 140), centre_y = real(job, 90), amount = real(job, 0.1f);
-    launch(job, COLUMNS, ROWS, 16, 16, one_level);
-    job->outliers = 1e-3; /* where a streak's length is nearly a whole number */
-    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
-        int column = at / 4 % COLUMNS, row = at / 4 / COLUMNS;
-        double x = column + 0.5, y = row + 0.5, dx = (centre_x - x) * amount, dy = (centre_y - y) * amount, sum = 0;
-        int samples = clamp((int)ceil(hypot(dx, dy)) + 1, 3, 64);
-        for (int i = 0; i < samples; i++)
-            sum += interpolate(in, COLUMNS, ROWS, x + dx * i / samples, y + dy * i / samples, at % 4);
-        out[at] = lrint(sum / samples);
+    float *cube = floats(job, 4 * ENTRIES, 0, 0.1f);
+    integer(job, SIDE);
+    launch(job, COLUMNS, ROWS, 0, 0, one_level);
+    for (int i = 0; i < ENTRIES; i++)
+        for (int axis = 0; axis < 3; axis++)
+            cube[4 * i + axis] += 0.9f * sqrt((float)(i / strides[axis] % SIDE) / (SIDE - 1));
+    /* Tetrahedral interpolation is the mean of the entries that rounding finds, over every rounding offset. */
+    for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
+        double sums[3] = {0};
+        for (int offset = 0; offset < 255; offset++) {
+            int entry = 0;
+            for (int axis = 0; axis < 3; axis++)
+                entry += (in[axis] * (SIDE - 1) + offset) / 255 * strides[axis];
+            for (int i = 0; i < 3; i++)
+                sums[i] += cube[4 * entry + i];
+        }
+        for (int i = 0; i < 3; i++)
+            out[i] = convert_uchar_sat_rte(sums[i]);
+        out[3] = in[3];
     }
+}
+
+static void prepare_deband(struct job *job)
+{
+    enum { COLUMNS = 480, ROWS = 270, PLANE = COLUMNS * ROWS, REACH = 8 };
+    uchar *out = results(job, ELEMENT_U8, PLANE);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, PLANE), COLUMNS, ROWS, 1);
+    char *offsets = job_add(job, ELEMENT_U8, 2 * PLANE);
+    int width = integer(job, COLUMNS), height = integer(job, ROWS), threshold = integer(job, 10);
+    launch(job, COLUMNS, ROWS, 0, 0, 0);
+    for (int i = 0; i < 2 * PLANE; i++)
+        offsets[i] = (char)((int)(random_word(job) % (2 * REACH + 1)) - REACH);
+    ON_HOST(job) deband(out, in, offsets, width, height, threshold);
+}
+
+static void prepare_equalise_tiles(struct job *job)
+{
+    enum { COLUMNS = 480, ROWS = 360, TILES = 8 };
+    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    uchar *tables = job_add(job, ELEMENT_U8, TILES * TILES * 256);
+    int width = integer(job, COLUMNS), height = integer(job, ROWS);
+    int tile_width = integer(job, COLUMNS / TILES), tile_height = integer(job, ROWS / TILES);
+    integer(job, TILES);
+    launch(job, COLUMNS, ROWS, 32, 8, one_level);
+    for (int tile = 0; tile < TILES * TILES; tile++) {
+        double bend = 0.5 + random_fraction(job);
+        for (int level = 0; level < 256; level++)
+            tables[256 * tile + level] = convert_uchar_sat_rte(255 * pow(level / 255.0, bend));
+    }
+    ON_HOST(job) equalise_tiles(out, in, tables, width, height, tile_width, tile_height, TILES);
+}
+
+static void prepare_fuse_depth(struct job *job)
+{
+    enum { SIDE = 96, LAYERS = 24, VOXELS = SIDE * SIDE * LAYERS, COLUMNS = 160, ROWS = 120 };
+    static const float projection[3][4] = {
+        {135.3f, 3.1f, 73.7f, -22.9f}, {1.7f, 133.9f, 62.3f, -51.1f}, {0.05f, 0.02f, 0.998f, 1.3f}};
+    float *before = floats(job, 2 * VOXELS, -1, 1), *depths = job_add(job, ELEMENT_FLOAT, COLUMNS * ROWS);
+    memcpy(job_add(job, ELEMENT_FLOAT, 12), projection, sizeof projection);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    integer(job, LAYERS);
+    double voxel_size = real(job, 0.02f), truncation = real(job, 0.08f);
+    launch(job, SIDE, SIDE, 0, 0, 1e-5);
+    job->outliers = 2e-4; /* a voxel that falls between two pixels may take either */
+    for (int i = 0; i < VOXELS; i++)
+        before[2 * i + 1] = (float)(random_word(job) % 8);
+    for (int i = 0; i < COLUMNS * ROWS; i++)
+        depths[i] = random_word(job) % 50 ? 1.4f + (float)scene(job, i % COLUMNS, i / COLUMNS, 0) / 500 : 0;
+    float *voxel = changed_copy(job, 0, sizeof(float));
+    for (int at = 0; at < VOXELS; at++, voxel += 2) {
+        int x = at % SIDE, y = at / SIDE % SIDE, z = at / (SIDE * SIDE);
+        double seen[3];
+        for (int i = 0; i < 3; i++) {
+            const float *row = projection[i];
+            seen[i] = voxel_size * ((double)row[0] * x + (double)row[1] * y + (double)row[2] * z) + row[3];
+        }
+        long column = lrint(seen[0] / seen[2]), row = lrint(seen[1] / seen[2]);
+        double depth = column >= 0 && column < COLUMNS && row >= 0 && row < ROWS ? depths[row * COLUMNS + column] : 0;
+        if (depth > 0 && depth - seen[2] >= -truncation) {
+            voxel[1]++;
+            voxel[0] += (float)((fmin(1, (depth - seen[2]) / truncation) - voxel[0]) / voxel[1]);
+        }
+    }
+}
+
+/* The feature is the difference between the two halves of a box, which is cut one way or the other. */
+static haar_stump random_stump(struct job *job, int window)
+{
+    haar_stump stump = {.part_weight = 2, .vote_below = -1, .vote_above = 1};
+    stump.whole.width = 2 * (int)(2 + random_word(job) % 6);
+    stump.whole.height = 2 * (int)(2 + random_word(job) % 6);
+    stump.whole.left = (int)(random_word(job) % (window - stump.whole.width));
+    stump.whole.top = (int)(random_word(job) % (window - stump.whole.height));
+    stump.part = stump.whole;
+    *(random_word(job) % 2 ? &stump.part.width : &stump.part.height) /= 2;
+    stump.threshold = 8 * (random_fraction(job) - 0.5f);
+    return stump;
+}
+
+static void prepare_haar_cascade(struct job *job)
+{
+    enum {
+        COLUMNS = 136,
+        ROWS = 96,
+        WINDOW = 24,
+        PITCH = COLUMNS + WINDOW,
+        STAGES = 5,
+        STUMPS = STAGES * (STAGES + 2)
+    };
+    uchar *passed = results(job, ELEMENT_U8, COLUMNS * ROWS);
+    int *integral = job_add(job, ELEMENT_U32, PITCH * (ROWS + WINDOW));
+    float *deviations = floats(job, COLUMNS * ROWS, 30, 40);
+    haar_stage *stages = job_add(job, ELEMENT_U32, STAGES * sizeof(haar_stage) / sizeof(uint));
+    haar_stump *stumps = job_add(job, ELEMENT_U32, STUMPS * sizeof(haar_stump) / sizeof(uint));
+    int stage_count = integer(job, STAGES), pitch = integer(job, PITCH), columns = integer(job, COLUMNS);
+    launch(job, COLUMNS, ROWS, 8, 8, 0);
+    for (int y = 1; y < ROWS + WINDOW; y++)
+        for (int x = 1, sum = 0; x < PITCH; x++) {
+            sum += scene(job, x, y, 0);
+            integral[y * PITCH + x] = integral[(y - 1) * PITCH + x] + sum;
+        }
+    for (int i = 0; i < STAGES; i++)
+        stages[i] = (haar_stage){i * (i + 2), 2 * i + 3, 0};
+    for (int i = 0; i < STUMPS; i++)
+        stumps[i] = random_stump(job, WINDOW);
+    ON_HOST(job) haar_cascade(passed, integral, deviations, stages, stumps, stage_count, pitch, columns);
+}
+
+static void prepare_halftone(struct job *job)
+{
+    enum { COLUMNS = 320, ROWS = 192 };
+    static const double turns[4] = {0, 60, -15, 30};
+    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
+    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+    double period = real(job, 7), softness = real(job, 0.1f), first_angle = real(job, 15);
+    launch(job, COLUMNS, ROWS, 16, 16, one_level);
+    for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
+        int x = at % COLUMNS, y = at / COLUMNS, brightest = max(in[0], max(in[1], in[2]));
+        double bare[4];
+        for (int ink = 0; ink < 4; ink++) {
+            double angle = (first_angle + turns[ink]) * acos(-1.0) / 180;
+            double from_dot = hypot(remainder((x * cos(angle) + y * sin(angle)) / period - 0.5, 1),
+                                    remainder((y * cos(angle) - x * sin(angle)) / period - 0.5, 1));
+            double radius = sqrt((ink < 3 ? brightest - in[ink] : 255 - brightest) / 510.0);
+            double ramp = fmin(fmax((from_dot - radius + softness) / (2 * softness), 0), 1);
+            bare[ink] = ramp * ramp * (3 - 2 * ramp);
+        }
+        for (int i = 0; i < 3; i++)
+            out[i] = convert_uchar_sat_rte(255 * bare[i] * bare[3]);
+        out[3] = in[3];
+    }
+}
+
+static void prepare_integer_layer(struct job *job)
+{
+    enum { PLANE = 28 * 28, INPUTS = 64, OUTPUTS = 96 };
+    int8_t *out = results(job, ELEMENT_U8, PLANE * OUTPUTS), *in = (int8_t *)bytes(job, PLANE * INPUTS, 256);
+    int8_t *weights = (int8_t *)bytes(job, INPUTS * OUTPUTS, 256);
+    uint *biases = words(job, OUTPUTS, 20000);
+    float *scales = floats(job, OUTPUTS, 0.001f, 0.003f);
+    integer(job, INPUTS);
+    int in_zero = integer(job, -5), out_zero = integer(job, -128);
+    launch(job, OUTPUTS / 4, PLANE, 0, 0, 0);
+    for (int at = 0; at < PLANE * OUTPUTS; at++) {
+        int channel = at % OUTPUTS, sum = (int)biases[channel];
+        for (int i = 0; i < INPUTS; i++)
+            sum += (in[at / OUTPUTS * INPUTS + i] - in_zero) * weights[4 * (channel / 4 * INPUTS + i) + channel % 4];
+        out[at] = (int8_t)min((int)lrint((float)max(sum, 0) * scales[channel]) + out_zero, 127);
+    }
+}
+
+static void prepare_invert_matrices(struct job *job)
+{
+    enum { COUNT = ITEMS };
+    float *inverses = results(job, ELEMENT_FLOAT, COUNT * ORDER * ORDER);
+    float *matrices = floats(job, COUNT * ORDER * ORDER, -1, 1);
+    integer(job, COUNT);
+    launch(job, COUNT, 0, 0, 0, 1e-5);
+    /* A large value in each row and column keeps a matrix far from singular. They lie on any wrapped diagonal. */
+    for (int id = 0; id < COUNT; id++) {
+        uint shift = random_word(job) % ORDER;
+        for (int row = 0; row < ORDER; row++)
+            matrices[(id * ORDER + row) * ORDER + (row + shift) % ORDER] += 5;
+    }
+    ON_HOST(job) invert_matrices(inverses, matrices, COUNT);
+}
+
+static void prepare_ising_sweep(struct job *job)
+{
+    enum { SIDE = 480 };
+    char *spins = job_add(job, ELEMENT_U8, SIDE * SIDE);
+    words(job, SIDE * SIDE / 2, UINT32_MAX);
+    int side = integer(job, SIDE), colour = integer(job, 1);
+    float coldness = real(job, 0.42f), field = real(job, 0.05f);
+    launch(job, SIDE / 2, SIDE, 0, 0, 0);
+    job->outliers = 1e-5; /* where a draw all but equals its threshold */
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int domain = scene(job, i % SIDE, i / SIDE, 0) > 128 ? 1 : -1;
+        spins[i] = (char)(random_word(job) % 8 ? domain : -domain);
+    }
+    spins = changed_copy(job, 0, 1);
+    uint *seeds = changed_copy(job, 1, sizeof(uint));
+    ON_HOST(job) ising_sweep(spins, seeds, side, colour, coldness, field);
+}
+
+static void prepare_rank_2k_update(struct job *job)
+{
+    enum { SIZE = 128, DEPTH = 40 };
+    floats(job, SIZE * SIZE, -1, 1);
+    float *c = changed_copy(job, 0, sizeof(float));
+    float *a = floats(job, SIZE * DEPTH, -1, 1), *b = floats(job, SIZE * DEPTH, -1, 1);
+    float alpha = real(job, 1.5f), beta = real(job, 1.2f);
+    int size = integer(job, SIZE), depth = integer(job, DEPTH);
+    launch(job, SIZE, SIZE, 32, 8, 1e-5);
+    ON_HOST(job) rank_2k_update(c, a, b, alpha, beta, size, depth);
+}
+
+static double distance_to_shapes(double x, double y, double z)
+{
+    double ring = hypot(hypot(x + 0.9, z) - 0.7, y - 0.3) - 0.25;
+    double across = fmax(fabs(x - 1) - 0.4, 0), up = fmax(fabs(y - 0.5) - 0.4, 0), deep = fmax(fabs(z - 0.3) - 0.4, 0);
+    double box = sqrt(across * across + up * up + deep * deep) - 0.1;
+    return fmin(y, fmin(ring, box));
+}
+
+static double sunlight(double x, double y, double z)
+{
+    double dx = distance_to_shapes(x + 0.01, y, z) - distance_to_shapes(x - 0.01, y, z);
+    double dy = distance_to_shapes(x, y + 0.01, z) - distance_to_shapes(x, y - 0.01, z);
+    double dz = distance_to_shapes(x, y, z + 0.01) - distance_to_shapes(x, y, z - 0.01);
+    return 0.15 + 0.85 * fmax((0.48 * dx + 0.8 * dy - 0.36 * dz) / sqrt(dx * dx + dy * dy + dz * dz), 0);
+}
+
+static void prepare_ray_march(struct job *job)
+{
+    enum { COLUMNS = 160, ROWS = 96, STEPS = 64 };
+    static const double sky[3] = {0.5, 0.7, 0.9}, paint[3] = {0.9, 0.6, 0.4};
+    uchar *out = results(job, ELEMENT_U8, 4 * COLUMNS * ROWS);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    integer(job, STEPS);
+    double farthest = real(job, 20);
+    launch(job, COLUMNS, ROWS, 0, 0, one_level);
+    job->outliers = 1e-3; /* a ray that grazes a surface may hit it or miss it */
+    for (int at = 0; at < COLUMNS * ROWS; at++, out += 4) {
+        int column = at % COLUMNS, row = at / COLUMNS;
+        double right = (column - 0.5 * COLUMNS) / ROWS, up = 0.15 - (double)row / ROWS;
+        double norm = sqrt(right * right + up * up + 1), travelled = 0, light = 0, clearness = 0;
+        for (int i = 0; i < STEPS && travelled < farthest; i++) {
+            double z = travelled / norm, x = right * z, y = 1.5 + up * z, clearance = distance_to_shapes(x, y, z - 3);
+            if (clearance < 0.002) {
+                light = sunlight(x, y, z - 3);
+                clearness = exp(-0.05 * travelled);
+                break;
+            }
+            travelled += clearance;
+        }
+        for (int i = 0; i < 3; i++)
+            out[i] = convert_uchar_sat_rte(255 * sqrt(sky[i] + (light * paint[i] - sky[i]) * clearness));
+        out[3] = 255;
+    }
+}
+
+static void prepare_recursive_gaussian(struct job *job)
+{
+    enum { COLUMNS = 8250, ROWS = 12, PITCH = 4 * COLUMNS };
+    float *out = results(job, ELEMENT_FLOAT, PITCH * ROWS);
+    float *in = paint_floats(job, job_add(job, ELEMENT_FLOAT, PITCH * ROWS), COLUMNS, ROWS);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    double near_feedback = real(job, 0.9f), far_feedback = real(job, -0.22f);
+    launch(job, round_up(COLUMNS, 64), 0, 64, 0, 1e-5);
+    for (int x = 0; x < PITCH; x++) {
+        double column[ROWS];
+        for (int y = 0; y < ROWS; y++)
+            column[y] = in[y * PITCH + x];
+        /* The filter leaves its first value as it is, so that value can stand for those beyond the edge. */
+        for (int step = 1; step >= -1; step -= 2)
+            for (int y = step > 0 ? 1 : ROWS - 2; y >= 0 && y < ROWS; y += step)
+                column[y] += near_feedback * (column[y - step] - column[y]) +
+                             far_feedback * (column[clamp(y - 2 * step, 0, ROWS - 1)] - column[y]);
+        for (int y = 0; y < ROWS; y++)
+            out[y * PITCH + x] = (float)fmin(fmax(column[y], 0), 1);
+    }
+}
+
+static void prepare_region_align(struct job *job)
+{
+    enum { SIDE = 50, CHANNELS = 32, REGIONS = 16, BINS = 7, OUTPUTS = REGIONS * CHANNELS * BINS * BINS };
+    float *out = results(job, ELEMENT_FLOAT, OUTPUTS), *features = floats(job, CHANNELS * SIDE * SIDE, 0, 4);
+    float *regions = floats(job, 4 * REGIONS, 0, 500);
+    int side = integer(job, SIDE), channels = integer(job, CHANNELS), bins = integer(job, BINS);
+    int samples = integer(job, 2);
+    float scale = real(job, 1 / 16.0f);
+    launch(job, OUTPUTS, 0, 0, 0, 1e-4);
+    for (int i = 0; i < 4 * REGIONS; i++)
+        if (i % 4 >= 2)
+            regions[i] = regions[i - 2] + 40 + regions[i] / 2;
+    ON_HOST(job) region_align(out, features, regions, side, channels, bins, samples, scale);
+}
+
+static void prepare_rotary_embedding(struct job *job)
+{
+    enum { HEAD_SIZE = 128, HEADS = 32, TOKENS = 32, VALUES = HEAD_SIZE * HEADS * TOKENS };
+    float *out = results(job, ELEMENT_FLOAT, VALUES), *in = floats(job, VALUES, -2, 2);
+    int *positions = job_add(job, ELEMENT_U32, TOKENS);
+    int head_size = integer(job, HEAD_SIZE), heads = integer(job, HEADS);
+    float base = real(job, 10000), position_scale = real(job, 1);
+    launch(job, HEAD_SIZE / 2, HEADS * TOKENS, 64, 1, 5e-4);
+    for (int i = 0; i < TOKENS; i++)
+        positions[i] = 150 + i;
+    ON_HOST(job) rotary_embedding(out, in, positions, head_size, heads, base, position_scale);
+}
+
+static void prepare_shallow_water(struct job *job)
+{
+    enum { COLUMNS = 160, ROWS = 128, CELLS = COLUMNS * ROWS };
+    double *next = results(job, ELEMENT_DOUBLE, 3 * CELLS), *state = job_add(job, ELEMENT_DOUBLE, 3 * CELLS);
+    int width = integer(job, COLUMNS), height = integer(job, ROWS);
+    double time_step = 0.01, spacing = 0.1;
+    job_add_value(job, ELEMENT_DOUBLE, &time_step);
+    job_add_value(job, ELEMENT_DOUBLE, &spacing);
+    launch(job, COLUMNS, ROWS, 16, 16, 1e-12);
+    for (int i = 0; i < 3 * CELLS; i++)
+        state[i] = (i < CELLS) + (scene(job, i % COLUMNS, i / COLUMNS % ROWS, i / CELLS) - 128) / 400.0;
+    ON_HOST(job) shallow_water(next, state, width, height, time_step, spacing);
+}
+
+static double window_similarity(const uchar *a, const uchar *b, int pitch)
+{
+    double mean_a = 0, mean_b = 0, variances = 0, covariance = 0;
+    for (int i = 0; i < 64; i++) {
+        int at = i / 8 * pitch + i % 8;
+        mean_a += a[at] / 64.0;
+        mean_b += b[at] / 64.0;
+    }
+    for (int i = 0; i < 64; i++) {
+        int at = i / 8 * pitch + i % 8;
+        variances += (pow(a[at] - mean_a, 2) + pow(b[at] - mean_b, 2)) / 64;
+        covariance += (a[at] - mean_a) * (b[at] - mean_b) / 64;
+    }
+    return (2 * mean_a * mean_b + 6.5025) / (mean_a * mean_a + mean_b * mean_b + 6.5025) * (2 * covariance + 58.5225) /
+           (variances + 58.5225);
+}
+
+static void prepare_ssim_windows(struct job *job)
+{
+    enum { ACROSS = 160, DOWN = 88, COLUMNS = 4 * ACROSS + 4, ROWS = 4 * DOWN + 4 };
+    float *totals = results(job, ELEMENT_FLOAT, ACROSS / 16 * (DOWN / 8));
+    uchar *original = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    uchar *coded = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    integer(job, COLUMNS);
+    launch(job, ACROSS, DOWN, 16, 8, 1e-5);
+    for (int y = 0; y < DOWN; y++)
+        for (int x = 0; x < ACROSS; x++) {
+            int corner = 4 * (y * COLUMNS + x);
+            totals[y / 8 * (ACROSS / 16) + x / 16] +=
+                (float)window_similarity(original + corner, coded + corner, COLUMNS);
+        }
 }
 
 #define WORKLOAD(name)              \
@@ -534,25 +602,25 @@ static void prepare_zoom_blur(struct job *job)
     }
 
 const struct workload held_out_workloads[] = {
-    WORKLOAD(aes_encrypt),
-    WORKLOAD(background_model),
-    WORKLOAD(box_blur),
-    WORKLOAD(chroma_key),
-    WORKLOAD(cloth),
-    WORKLOAD(convolution_layer),
-    WORKLOAD(count_primes),
-    WORKLOAD(deblock),
-    WORKLOAD(dilate),
-    {"double_pendulum", "cl_khr_fp64", prepare_double_pendulum},
-    WORKLOAD(eliminate),
-    WORKLOAD(gram_schmidt),
-    WORKLOAD(hue_saturation),
-    WORKLOAD(lstm_cell),
-    WORKLOAD(mri_voxels),
-    WORKLOAD(non_local_means),
-    WORKLOAD(quantise_blocks),
-    WORKLOAD(sha256_nonces),
-    WORKLOAD(warp_perspective),
-    WORKLOAD(zoom_blur),
+    WORKLOAD(blake2b),
+    WORKLOAD(bloom_insert),
+    WORKLOAD(cheapest_path),
+    WORKLOAD(colour_balance),
+    WORKLOAD(colour_cube),
+    WORKLOAD(deband),
+    WORKLOAD(equalise_tiles),
+    WORKLOAD(fuse_depth),
+    WORKLOAD(haar_cascade),
+    WORKLOAD(halftone),
+    WORKLOAD(integer_layer),
+    WORKLOAD(invert_matrices),
+    WORKLOAD(ising_sweep),
+    WORKLOAD(rank_2k_update),
+    WORKLOAD(ray_march),
+    WORKLOAD(recursive_gaussian),
+    WORKLOAD(region_align),
+    WORKLOAD(rotary_embedding),
+    {"shallow_water", "cl_khr_fp64", prepare_shallow_water},
+    WORKLOAD(ssim_windows),
     {0},
 };
