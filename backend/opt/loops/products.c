@@ -16,7 +16,7 @@
 
 #include <sys/param.h>
 
-enum { LARGEST_EXACT = 1 << 24, FEWEST_TRIPS = 32, MAX_TERMS = 32, MAX_BODY = 1000 };
+enum { LARGEST_EXACT = 1 << 24, FEWEST_TRIPS = 8, MAX_TERMS = 32, MAX_BODY = 1000 };
 
 /* A phi that only gathers products. */
 struct accumulator {
