@@ -9,6 +9,7 @@
  * The texels are unsigned integers, so every bit arrives as it is. The sampler's cache sees no writes, so only
  * invariant loads may go, and it knows texels by their addresses, so each buffer has one size of them. */
 #include "ir/analysis.h"
+#include "ir/bitset.h"
 #include "ir/builder.h"
 #include "opt/opt.h"
 #include "opt/steps.h"
@@ -21,7 +22,7 @@ static const float INSTRUCTION_CLOCKS = 0.25f, FETCH_CLOCKS = 4, FETCH_INSTRUCTI
 /* A trip round a loop waits some 220 clocks for its loads, and a subslice has 56 threads to share that. */
 static const float ROUND_TRIP_CLOCKS = 4;
 
-/* The code must get this much faster. A block that is in no loop and has few loads is waiting for DRAM. */
+/* The code must get this much faster. Code that is in no loop and has few loads is waiting for DRAM. */
 static const float LEAST_GAIN = 0.2f;
 enum { FEWEST_LOADS = 6, THREAD_INSTRUCTIONS = 12, MAX_CANDIDATES = 256, CHANNELS = 4, WIDEST_TEXEL = 16 };
 
@@ -113,6 +114,11 @@ static struct demand survey(struct balancer *b, const struct ir_block *block, st
     return demand;
 }
 
+static bool has_index_from_data(const struct balancer *b, const struct ir_inst *load)
+{
+    return opt_step_of(b->least_steps, load->srcs[0]) < opt_step_of(b->steps, load->srcs[0]);
+}
+
 /* The load that relieves the port most for the sampler's time, of those that are likely to gain and cannot lose.
  * Branches may skip half of the arithmetic. */
 static struct candidate *choose(struct balancer *b, struct demand demand)
@@ -124,8 +130,7 @@ static struct candidate *choose(struct balancer *b, struct demand demand)
         struct demand after = after_moving(demand, c, size);
         float ratio = c->port_clocks / (after.sampler - demand.sampler);
         /* Taking a load apart pays only if its lanes are surely far apart. */
-        if (count_fetches(c->load, size) > 1 &&
-            opt_step_of(b->least_steps, c->load->srcs[0]) < opt_step_of(b->steps, c->load->srcs[0]))
+        if (count_fetches(c->load, size) > 1 && has_index_from_data(b, c->load))
             continue;
         if (size && longest(after) < longest(demand) &&
             after.sampler <= fmaxf(after.least_time, after.arithmetic / 2) && ratio > best_ratio)
@@ -158,19 +163,45 @@ static void fetch(struct ir_inst *load, unsigned texel_size)
     ir_remove(load);
 }
 
-/* The blocks of a loop's own take turns at the units, so they count together. */
-static bool balance(struct balancer *b, const struct ir_block *start)
+/* A look-up in a table counts twice, since the table is in the cache. */
+static unsigned weigh_loads(const struct balancer *b)
 {
+    unsigned weight = 0;
+    for (const struct candidate *c = b->candidates; c < b->candidates + b->count; c++)
+        weight += 1 + has_index_from_data(b, c->load);
+    return weight;
+}
+
+/* Blocks that take turns at the units count together: a loop's own, or outside loops a branch and where its sides meet.
+ * Returns, for each block, the next of its group. Those that are not the first of theirs are added to `followers`. */
+static const struct ir_block **group_blocks(const struct ir_function *function, uint64_t *followers)
+{
+    struct arena *arena = arena_temporary(function->kernel->arena);
+    const struct ir_block **next = ARENA_NEW(arena, const struct ir_block *, function->blocks.count);
+    ir_for_each_block(block, function) {
+        const struct ir_block *leader = block->loop                     ? block->loop->header
+                                        : block->predecessors.count > 1 ? block->dominator
+                                                                        : block;
+        if (leader == block || leader->loop != block->loop)
+            continue;
+        next[block->index] = next[leader->index];
+        next[leader->index] = block;
+        bitset_add(followers, block->index);
+    }
+    return next;
+}
+
+static bool balance(struct balancer *b, const struct ir_block *start, const struct ir_block *const *next)
+{
+    const struct ir_loop *loop = start->loop;
     /* Outside loops, what a thread takes to start and to find its place counts too. */
-    struct demand first = {.arithmetic = start->loop ? 0 : THREAD_INSTRUCTIONS * INSTRUCTION_CLOCKS};
+    struct demand first = {.arithmetic = loop ? 0 : THREAD_INSTRUCTIONS * INSTRUCTION_CLOCKS};
     b->count = 0;
-    for (const struct ir_block *block = start;
-         block == start || (block && start->loop && ir_loop_contains(start->loop, block)); block = ir_next_block(block))
-        if (block->loop == start->loop)
-            first = survey(b, block, first);
-    if (start->loop)
+    for (const struct ir_block *block = start; block; block = next[block->index])
+        first = survey(b, block, first);
+    if (loop)
         first.least_time = fmaxf(first.least_time, ROUND_TRIP_CLOCKS);
-    if (!start->loop && b->count < FEWEST_LOADS)
+    if (!loop && weigh_loads(b) < FEWEST_LOADS)
         return false;
     struct demand demand = first;
     for (struct candidate *c; (c = choose(b, demand));) {
@@ -199,11 +230,13 @@ static bool balance_all(struct ir_function *function, bool only_asks)
                          .zeros = ir_find_zeros(function),
                          .steps = opt_find_steps(function, lanes, OPT_USUAL_DATA_STEP),
                          .least_steps = opt_find_steps(function, lanes, OPT_LEAST_DATA_STEP)};
+    uint64_t *followers = bitset_new(arena_temporary(kernel->arena), function->blocks.count);
+    const struct ir_block **next = group_blocks(function, followers);
     bool gains = false;
     for (unsigned i = 0; i < function->loops.count; i++)
-        gains |= balance(&b, function->loops.items[i]->header);
+        gains |= balance(&b, function->loops.items[i]->header, next);
     ir_for_each_block(block, function)
-        gains |= !block->loop && balance(&b, block);
+        gains |= !block->loop && !bitset_has(followers, block->index) && balance(&b, block, next);
     return gains;
 }
 
