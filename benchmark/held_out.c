@@ -10,6 +10,7 @@
 #include <tgmath.h>
 
 typedef uint8_t uchar;
+typedef uint16_t ushort;
 typedef uint32_t uint;
 typedef uint64_t ulong;
 
@@ -32,23 +33,23 @@ static int max(int a, int b)
 #define rotate(x, count) ((x) << (count) | (x) >> (8 * sizeof(x) - (count)))
 #define clamp(x, low, high) min(max(x, low), high)
 #define mad24(a, b, c) ((a) * (b) + (c))
-#define atomic_or(word, bits) (*(word) |= (bits))
+#define convert_int_rte(x) ((int)lrint(x))
 #define convert_uchar_sat_rte(x) ((uchar)clamp((int)lrint(x), 0, 255))
 
-/* GCC does not know OpenCL C's pragmas. */
+/* GCC does not know OpenCL C's request to unroll a loop. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
-#include "held_out/blake2b.cl"
-#include "held_out/bloom_insert.cl"
-#include "held_out/deband.cl"
-#include "held_out/equalise_tiles.cl"
-#include "held_out/haar_cascade.cl"
-#include "held_out/invert_matrices.cl"
-#include "held_out/ising_sweep.cl"
-#include "held_out/rank_2k_update.cl"
-#include "held_out/region_align.cl"
-#include "held_out/rotary_embedding.cl"
-#include "held_out/shallow_water.cl"
+#include "held_out/decode_boxes.cl"
+#include "held_out/electric_field.cl"
+#include "held_out/floyd_warshall.cl"
+#include "held_out/image_to_columns.cl"
+#include "held_out/n_queens.cl"
+#include "held_out/orb_descriptors.cl"
+#include "held_out/recover_highlights.cl"
+#include "held_out/ripemd160.cl"
+#include "held_out/siphash.cl"
+#include "held_out/temporal_denoise.cl"
+#include "held_out/triangular_solve.cl"
 #pragma GCC diagnostic pop
 
 #define ON_HOST(job)                                                                          \
@@ -157,6 +158,18 @@ static void launch(struct job *job, size_t columns, size_t rows, size_t group_co
 /* The tolerance that lets a byte of a bright picture round the other way. */
 static const double one_level = 1 / 200.0;
 
+/* What a linear sampler reads from an image of bytes, with its edges extended. Texels' centres lie at the halves. */
+static double interpolate(const uchar *image, int width, int height, double x, double y, int channel)
+{
+    int left = (int)floor(x - 0.5), top = (int)floor(y - 0.5);
+    double sum = 0;
+    for (int j = top; j <= top + 1; j++)
+        for (int i = left; i <= left + 1; i++)
+            sum += image[4 * (clamp(j, 0, height - 1) * width + clamp(i, 0, width - 1)) + channel] *
+                   (1 - fabs(i + 0.5 - x)) * (1 - fabs(j + 0.5 - y));
+    return sum;
+}
+
 /* For an argument that the kernel changes in place: returns expected results that start as a copy of it. */
 static void *changed_copy(struct job *job, unsigned argument, size_t element_size)
 {
@@ -166,434 +179,386 @@ static void *changed_copy(struct job *job, unsigned argument, size_t element_siz
 
 enum { ITEMS = 1 << 13 };
 
-static void prepare_blake2b(struct job *job)
+static void prepare_adaptive_sharpen(struct job *job)
 {
-    ulong *digests = results(job, ELEMENT_U64, 4 * ITEMS), *messages = job_add(job, ELEMENT_U64, 16 * ITEMS);
-    launch(job, ITEMS, 0, 64, 0, 0);
-    for (int i = 0; i < 32 * ITEMS; i++)
-        messages[i / 2] = messages[i / 2] << 32 | random_word(job);
-    ON_HOST(job) blake2b(digests, messages);
+    enum { COLUMNS = 480, ROWS = 270 };
+    static const int cross[4][2] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
+    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
+    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+    double strength = real(job, 0.6f);
+    launch(job, COLUMNS, ROWS, 0, 0, one_level);
+    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
+        int darkest = in[at], brightest = in[at], sum = 0;
+        for (int i = 0; i < 4; i++) {
+            int x = clamp(at / 4 % COLUMNS + cross[i][0], 0, COLUMNS - 1);
+            int y = clamp(at / 4 / COLUMNS + cross[i][1], 0, ROWS - 1), value = in[4 * (y * COLUMNS + x) + at % 4];
+            darkest = min(darkest, value);
+            brightest = max(brightest, value);
+            sum += value;
+        }
+        double weight = sqrt(min(darkest, 255 - brightest) / fmax(brightest, 0.255)) / (8 - 3 * strength);
+        out[at] = at % 4 == 3 ? in[at] : convert_uchar_sat_rte((in[at] - weight * sum) / (1 - 4 * weight));
+    }
 }
 
-static void prepare_bloom_insert(struct job *job)
+static double *random_doubles(struct job *job, size_t count)
 {
-    enum { STRINGS = 12000, SHORTEST = 6, LONGEST = 40, BITS = 10 * STRINGS + 11 };
-    uint *filter = results(job, ELEMENT_U32, (BITS + 31) / 32);
+    double *data = job_add(job, ELEMENT_DOUBLE, count);
+    for (size_t i = 0; i < count; i++)
+        data[i] = random_word(job) * 0x1p-31 - 1;
+    return data;
+}
+
+static void prepare_conjugate_product(struct job *job)
+{
+    enum { ROWS = 400, COLUMNS = 256, LANES = 64 };
+    random_doubles(job, 2 * COLUMNS);
+    double *out = changed_copy(job, 0, sizeof(double)), *matrix = random_doubles(job, 2 * ROWS * COLUMNS);
+    double *vector = random_doubles(job, 2 * ROWS), alpha = 0.7, beta = -1.3;
+    integer(job, ROWS);
+    job_add_value(job, ELEMENT_DOUBLE, &alpha);
+    job_add_value(job, ELEMENT_DOUBLE, &beta);
+    launch(job, COLUMNS * LANES, 0, LANES, 0, 1e-12);
+    for (int column = 0; column < COLUMNS; column++, out += 2) {
+        double complex sum = 0;
+        for (int row = 0; row < ROWS; row++, matrix += 2)
+            sum += (matrix[0] - I * matrix[1]) * (vector[2 * row] + I * vector[2 * row + 1]);
+        out[0] = alpha * creal(sum) + beta * out[0];
+        out[1] = alpha * cimag(sum) + beta * out[1];
+    }
+}
+
+static void prepare_decode_boxes(struct job *job)
+{
+    enum { SIDE = 76, CELLS = SIDE * SIDE, ANCHORS = 3, CLASSES = 20 };
+    float *boxes = results(job, ELEMENT_FLOAT, 5 * ANCHORS * CELLS);
+    int *labels = results(job, ELEMENT_U32, ANCHORS * CELLS);
+    float *layer = floats(job, ANCHORS * (5 + CLASSES) * CELLS, -4, 2),
+          *anchors = floats(job, 2 * ANCHORS, 0.02f, 0.1f);
+    int side = integer(job, SIDE), classes = integer(job, CLASSES);
+    float threshold = real(job, 0.5f);
+    launch(job, round_up(CELLS, 64), ANCHORS, 0, 0, 1e-5);
+    job->outliers = 1e-4; /* at the threshold */
+    ON_HOST(job) decode_boxes(boxes, labels, layer, anchors, side, classes, threshold);
+}
+
+static void prepare_electric_field(struct job *job)
+{
+    enum { SIDE = 48, DEPTH = 32, CELLS = SIDE * SIDE * DEPTH, MATERIALS = 4 };
+    floats(job, 3 * CELLS, -1, 1);
+    float *electric = changed_copy(job, 0, sizeof(float)), *magnetic = floats(job, 3 * CELLS, -1, 1);
+    uchar *materials = job_add(job, ELEMENT_U8, CELLS);
+    float *decays = floats(job, MATERIALS, 0.9f, 1), *gains = floats(job, MATERIALS, 0.1f, 0.5f);
+    int width = integer(job, SIDE), height = integer(job, SIDE), depth = integer(job, DEPTH);
+    launch(job, SIDE, SIDE * DEPTH, 16, 8, 1e-6);
+    for (int i = 0; i < CELLS; i++)
+        materials[i] = scene(job, i % SIDE, i / SIDE % SIDE, i / (8 * SIDE * SIDE)) * MATERIALS / 256;
+    ON_HOST(job) electric_field(electric, magnetic, materials, decays, gains, width, height, depth);
+}
+
+static double value_noise(double x, double y, uint seed)
+{
+    double sum = 0;
+    for (uint j = (uint)y; j <= (uint)y + 1; j++)
+        for (uint i = (uint)x; i <= (uint)x + 1; i++) {
+            uint bits = i * 0x9e3779b1u + j * 0x7f4a7c15u + seed;
+            bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
+            double u = 1 - fabs(x - i), v = 1 - fabs(y - j);
+            sum += (((bits ^ bits >> 13) & 0xffff) / 32768.0 - 1) * u * u * (3 - 2 * u) * v * v * (3 - 2 * v);
+        }
+    return sum;
+}
+
+static void prepare_film_grain(struct job *job)
+{
+    enum { COLUMNS = 300, ROWS = 200 };
+    float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
+    float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    double coarseness = real(job, 5.5f), strength = real(job, 0.08f);
+    int octaves = integer(job, 3), seed = integer(job, 1977);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 1e-4);
+    for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
+        int x = at % COLUMNS, y = at / COLUMNS;
+        double grain = 0, luminance = 0.2126 * in[0] + 0.7152 * in[1] + 0.0722 * in[2];
+        for (int i = 0; i < octaves; i++)
+            grain += strength * pow(0.6, i) * value_noise((x << i) / coarseness, (y << i) / coarseness, seed + i);
+        for (int i = 0; i < 3; i++)
+            out[i] = (float)(in[i] + 4 * luminance * (1 - luminance) * grain);
+        out[3] = in[3];
+    }
+}
+
+static void prepare_floyd_warshall(struct job *job)
+{
+    enum { VERTICES = 512 };
+    uint *distances = words(job, VERTICES * VERTICES, 200), *waypoints = results(job, ELEMENT_U32, VERTICES * VERTICES);
+    uint vertices = integer(job, VERTICES), via = integer(job, 41);
+    launch(job, VERTICES, VERTICES, 16, 16, 0);
+    for (int i = 0; i < VERTICES; i++)
+        distances[i * VERTICES + i] = 0;
+    distances = changed_copy(job, 0, sizeof(uint));
+    ON_HOST(job) floyd_warshall(distances, waypoints, vertices, via);
+}
+
+static void prepare_fluid_density(struct job *job)
+{
+    enum { SIDE = 14, CELLS = SIDE * SIDE * SIDE };
+    float *out = results(job, ELEMENT_FLOAT, 2 * ITEMS), *particles = floats(job, 4 * ITEMS, 0.01f, 0.99f);
+    int *starts = job_add(job, ELEMENT_U32, CELLS + 1);
+    integer(job, SIDE);
+    double radius = real(job, 0.1f), rest_density = real(job, 1000), stiffness = real(job, 3);
+    launch(job, ITEMS, 0, 128, 0, 1e-5);
+    for (int i = 0; i < ITEMS; i++)
+        starts[1 + random_word(job) % CELLS]++;
+    for (int cell = 0; cell < CELLS; cell++) {
+        starts[cell + 1] += starts[cell];
+        for (int id = starts[cell]; id < starts[cell + 1]; id++) {
+            for (int axis = 0, rest = cell; axis < 3; axis++, rest /= SIDE)
+                particles[4 * id + axis] = (float)(radius * (particles[4 * id + axis] + (double)(rest % SIDE)));
+            particles[4 * id + 3] = 0.25f;
+        }
+    }
+    /* Particles are in the order of their cells, so those within reach lie in a band of cells around each one's own. */
+    for (int cell = 0, band = SIDE * SIDE + SIDE + 1; cell < CELLS; cell++)
+        for (int id = starts[cell]; id < starts[cell + 1]; id++) {
+            double sum = 0;
+            for (int other = starts[max(cell - band, 0)]; other < starts[min(cell + band + 1, CELLS)]; other++) {
+                double slack = 1;
+                for (int axis = 0; axis < 3; axis++) {
+                    double apart = (particles[4 * other + axis] - particles[4 * id + axis]) / radius;
+                    slack -= apart * apart;
+                }
+                sum += slack > 0 ? particles[4 * other + 3] * slack * slack * slack : 0;
+            }
+            double density = sum * 315 / (64 * acos(-1.0) * pow(radius, 3));
+            out[2 * id] = (float)density;
+            out[2 * id + 1] = (float)fmax(stiffness * (density - rest_density), 0);
+        }
+}
+
+/* For normal numbers only. */
+static double from_half(ushort bits)
+{
+    return ldexp(bits >> 15 ? -1.0 : 1.0, (bits >> 10 & 31) - 25) * (1024 + (bits & 1023));
+}
+
+static void prepare_gated_gelu(struct job *job)
+{
+    enum { COLUMNS = 6912, TOKENS = 24, VALUES = COLUMNS * TOKENS };
+    float *out = results(job, ELEMENT_FLOAT, VALUES);
+    ushort *in = job_add(job, ELEMENT_U8, sizeof(ushort[2 * VALUES]));
+    integer(job, COLUMNS);
+    launch(job, COLUMNS / 4, TOKENS, 64, 1, 1e-5);
+    /* Either sign, and magnitudes from 1/16 to 4. */
+    for (int i = 0; i < 2 * VALUES; i++) {
+        uint bits = random_word(job);
+        in[i] = (bits & 0x83ff) | (11 + (bits >> 16) % 6) << 10;
+    }
+    for (int at = 0; at < VALUES; at++) {
+        const ushort *own = in + at / COLUMNS * 2 * COLUMNS + at % COLUMNS;
+        double gate = from_half(own[0]), inner = sqrt(2 / acos(-1.0)) * (gate + 0.044715 * pow(gate, 3));
+        out[at] = (float)(gate / (1 + exp(-2 * inner)) * from_half(own[COLUMNS]));
+    }
+}
+
+static void prepare_image_to_columns(struct job *job)
+{
+    enum { SIDE = 56, CHANNELS = 32, FILTER = 3, STRIDE = 2, COUNT = CHANNELS * (SIDE / STRIDE) * (SIDE / STRIDE) };
+    float *columns = results(job, ELEMENT_FLOAT, FILTER * FILTER * COUNT);
+    float *in = floats(job, CHANNELS * SIDE * SIDE, -1, 1);
+    int count = integer(job, COUNT), side = integer(job, SIDE), filter_side = integer(job, FILTER);
+    int stride = integer(job, STRIDE), padding = integer(job, 1);
+    launch(job, round_up(COUNT, 256), 0, 0, 0, 0);
+    ON_HOST(job) image_to_columns(columns, in, count, side, filter_side, stride, padding);
+}
+
+static void prepare_integral_rows(struct job *job)
+{
+    enum { COLUMNS = 640, ROWS = 360, LANES = 64 };
+    uint *sums = results(job, ELEMENT_U32, COLUMNS * ROWS);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    integer(job, COLUMNS);
+    launch(job, LANES, ROWS, LANES, 1, 0);
+    for (int at = 0; at < COLUMNS * ROWS; at++)
+        sums[at] = in[at] + (at % COLUMNS ? sums[at - 1] : 0);
+}
+
+static void prepare_lens_correction(struct job *job)
+{
+    enum { COLUMNS = 450, ROWS = 300 };
+    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
+    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+    double quadratic = real(job, -0.12f), quartic = real(job, 0.03f), scales[4] = {1, 1, 1, 1};
+    scales[0] = real(job, 1.004f);
+    scales[2] = real(job, 0.995f);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 16, 16, one_level);
+    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
+        int column = at / 4 % COLUMNS, row = at / 4 / COLUMNS;
+        double x = column + 0.5 - 0.5 * COLUMNS, y = row + 0.5 - 0.5 * ROWS;
+        double radius = 2 * hypot(x, y) / hypot(COLUMNS, ROWS);
+        double scale = scales[at % 4] * (1 + quadratic * pow(radius, 2) + quartic * pow(radius, 4));
+        out[at] = lrint(interpolate(in, COLUMNS, ROWS, 0.5 * COLUMNS + x * scale, 0.5 * ROWS + y * scale, at % 4));
+    }
+}
+
+/* Places queens at random on the first rows, and starts again at a clash. Leaves the squares that they attack. */
+static void random_opening(struct job *job, uint *masks, int side, int rows)
+{
+    for (int row = 0; row < rows;) {
+        uint queen = 1u << random_word(job) % side;
+        if (queen & (masks[0] | masks[1] | masks[2])) {
+            memset(masks, 0, sizeof(uint[3]));
+            row = 0;
+            continue;
+        }
+        masks[0] |= queen;
+        masks[1] = (masks[1] | queen) << 1;
+        masks[2] = (masks[2] | queen) >> 1;
+        row++;
+    }
+}
+
+static void prepare_n_queens(struct job *job)
+{
+    enum { SIDE = 11, PLACED = 6 };
+    uint *solutions = results(job, ELEMENT_U32, ITEMS), *openings = job_add(job, ELEMENT_U32, 3 * ITEMS);
+    int side = integer(job, SIDE), rows_left = integer(job, SIDE - PLACED);
+    launch(job, ITEMS, 0, 0, 0, 0);
+    for (int i = 0; i < ITEMS; i++)
+        random_opening(job, openings + 3 * i, SIDE, PLACED);
+    ON_HOST(job) n_queens(solutions, openings, side, rows_left);
+}
+
+static void prepare_orb_descriptors(struct job *job)
+{
+    enum { COLUMNS = 640, ROWS = 480, POINTS = 500, OFFSETS = 4 * 256, REACH = 13, MARGIN = 20 };
+    uchar *descriptors = results(job, ELEMENT_U8, 32 * POINTS);
+    uchar *picture = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    key_point *points = job_add(job, ELEMENT_FLOAT, 3 * POINTS);
+    int *pattern = job_add(job, ELEMENT_U32, OFFSETS);
+    int pitch = integer(job, COLUMNS), count = integer(job, POINTS);
+    launch(job, 32, round_up(POINTS, 8), 32, 8, 0);
+    job->outliers = 5e-4; /* a turned offset half-way between two pixels may go to either */
+    for (int i = 0; i < POINTS; i++) {
+        points[i].x = MARGIN + (COLUMNS - 2 * MARGIN) * random_fraction(job);
+        points[i].y = MARGIN + (ROWS - 2 * MARGIN) * random_fraction(job);
+        points[i].angle = 6.28f * random_fraction(job);
+    }
+    for (int i = 0; i < OFFSETS; i++)
+        pattern[i] = (int)(random_word(job) % (2 * REACH + 1)) - REACH;
+    ON_HOST(job) orb_descriptors(descriptors, picture, points, pattern, pitch, count);
+}
+
+static void prepare_recover_highlights(struct job *job)
+{
+    enum { COLUMNS = 360, ROWS = 240, RGGB = 0 | 1 << 2 | 1 << 4 | 2 << 6, BLACK = 512, WHITE = 15000 };
+    static const float gains[3] = {2.1f, 1, 1.5f};
+    float *out = results(job, ELEMENT_FLOAT, COLUMNS * ROWS);
+    ushort *raw = job_add(job, ELEMENT_U8, sizeof(ushort[COLUMNS * ROWS]));
+    memcpy(job_add(job, ELEMENT_FLOAT, 3), gains, sizeof gains);
+    int width = integer(job, COLUMNS), height = integer(job, ROWS), layout = integer(job, RGGB);
+    int black = integer(job, BLACK), white = integer(job, WHITE);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 1e-5);
+    for (int y = 0; y < ROWS; y++)
+        for (int x = 0; x < COLUMNS; x++) {
+            float exposure = 90 / sqrt(gains[filter_colour(x, y, RGGB)]);
+            raw[y * COLUMNS + x] = min(BLACK + (int)(exposure * (float)scene(job, x, y, 0)), WHITE);
+        }
+    ON_HOST(job) recover_highlights(out, raw, gains, width, height, layout, black, white);
+}
+
+static void prepare_ripemd160(struct job *job)
+{
+    uint *hashes = results(job, ELEMENT_U32, 5 * ITEMS), *digests = words(job, 8 * ITEMS, UINT32_MAX);
+    launch(job, ITEMS, 0, 256, 0, 0);
+    ON_HOST(job) ripemd160(hashes, digests);
+}
+
+static void prepare_siphash(struct job *job)
+{
+    enum { STRINGS = 12000, SHORTEST = 6, LONGEST = 48 };
+    ulong *hashes = results(job, ELEMENT_U64, STRINGS), key_low = 0x0706050403020100, key_high = 0x0f0e0d0c0b0a0908;
     uchar *text = bytes(job, STRINGS * LONGEST, 128);
-    uint *starts = job_add(job, ELEMENT_U32, STRINGS + 1);
-    uint strings = integer(job, STRINGS), bits = integer(job, BITS), probes = integer(job, 5);
+    uint *starts = job_add(job, ELEMENT_U32, STRINGS + 1), strings = integer(job, STRINGS);
+    job_add_value(job, ELEMENT_U64, &key_low);
+    job_add_value(job, ELEMENT_U64, &key_high);
     launch(job, round_up(STRINGS, 256), 0, 0, 0, 0);
     for (int i = 0; i < STRINGS; i++)
         starts[i + 1] = starts[i] + SHORTEST + random_word(job) % (LONGEST - SHORTEST + 1);
-    ON_HOST(job) bloom_insert(filter, text, starts, strings, bits, probes);
+    ON_HOST(job) siphash(hashes, text, starts, strings, key_low, key_high);
 }
 
-static void prepare_cheapest_path(struct job *job)
+static void prepare_temporal_denoise(struct job *job)
 {
-    enum { COLUMNS = 20000, ROWS = 16, GROUP = 256, STRIDE = GROUP - 2 * ROWS, GROUPS = (COLUMNS - 1) / STRIDE + 1 };
-    int *totals = results(job, ELEMENT_U32, COLUMNS);
-    uint *earlier_totals = words(job, COLUMNS, 100), *costs = words(job, ROWS * COLUMNS, 10);
-    integer(job, COLUMNS);
-    integer(job, ROWS);
-    launch(job, GROUPS * GROUP, 0, GROUP, 0, 0);
-    memcpy(totals, earlier_totals, sizeof(int[COLUMNS]));
-    for (int row = 0; row < ROWS; row++)
-        for (int x = 0, left = totals[0]; x < COLUMNS; x++) {
-            int cheapest = min(min(left, totals[x]), totals[min(x + 1, COLUMNS - 1)]);
-            left = totals[x];
-            totals[x] = cheapest + (int)costs[row * COLUMNS + x];
-        }
-}
-
-static void prepare_colour_balance(struct job *job)
-{
-    enum { COLUMNS = 300, ROWS = 200 };
-    static const float grade[3][4] = {{0.02f, -0.01f, 0.04f, 0}, {1.1f, 1, 0.92f, 1}, {0.9f, 1.05f, 1.15f, 1}};
-    float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
-    float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
-    memcpy(job_add(job, ELEMENT_FLOAT, 12), grade, sizeof grade);
-    integer(job, COLUMNS);
-    integer(job, ROWS);
-    double saturation = real(job, 1.2f), contrast = real(job, 1.15f), grey = real(job, 0.18f);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 1e-4);
-    for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
-        double graded[3];
-        for (int i = 0; i < 3; i++)
-            graded[i] = pow(fmax(grade[1][i] * (in[i] + grade[0][i] * (1.0 - in[i])), 0), grade[2][i]);
-        double luminance = 0.2126 * graded[0] + 0.7152 * graded[1] + 0.0722 * graded[2];
-        for (int i = 0; i < 3; i++)
-            out[i] = (float)(grey * pow(fmax(luminance + saturation * (graded[i] - luminance), 0) / grey, contrast));
-        out[3] = in[3];
-    }
-}
-
-static void prepare_colour_cube(struct job *job)
-{
-    enum { COLUMNS = 384, ROWS = 216, SIDE = 17, ENTRIES = SIDE * SIDE * SIDE };
-    static const int strides[3] = {1, SIDE, SIDE * SIDE};
-    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
-    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-    float *cube = floats(job, 4 * ENTRIES, 0, 0.1f);
-    integer(job, SIDE);
-    launch(job, COLUMNS, ROWS, 0, 0, one_level);
-    for (int i = 0; i < ENTRIES; i++)
-        for (int axis = 0; axis < 3; axis++)
-            cube[4 * i + axis] += 0.9f * sqrt((float)(i / strides[axis] % SIDE) / (SIDE - 1));
-    /* Tetrahedral interpolation is the mean of the entries that rounding finds, over every rounding offset. */
-    for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
-        double sums[3] = {0};
-        for (int offset = 0; offset < 255; offset++) {
-            int entry = 0;
-            for (int axis = 0; axis < 3; axis++)
-                entry += (in[axis] * (SIDE - 1) + offset) / 255 * strides[axis];
-            for (int i = 0; i < 3; i++)
-                sums[i] += cube[4 * entry + i];
-        }
-        for (int i = 0; i < 3; i++)
-            out[i] = convert_uchar_sat_rte(sums[i]);
-        out[3] = in[3];
-    }
-}
-
-static void prepare_deband(struct job *job)
-{
-    enum { COLUMNS = 480, ROWS = 270, PLANE = COLUMNS * ROWS, REACH = 8 };
-    uchar *out = results(job, ELEMENT_U8, PLANE);
-    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, PLANE), COLUMNS, ROWS, 1);
-    char *offsets = job_add(job, ELEMENT_U8, 2 * PLANE);
-    int width = integer(job, COLUMNS), height = integer(job, ROWS), threshold = integer(job, 10);
+    enum { COLUMNS = 384, ROWS = 216, PLANE = COLUMNS * ROWS, REACH = 4, FRAMES = 2 * REACH + 1 };
+    uchar *out = results(job, ELEMENT_U8, PLANE), *frames = job_add(job, ELEMENT_U8, FRAMES * PLANE);
+    int width = integer(job, COLUMNS), height = integer(job, ROWS), reach = integer(job, REACH);
+    int step_limit = integer(job, 6), total_limit = integer(job, 12);
     launch(job, COLUMNS, ROWS, 0, 0, 0);
-    for (int i = 0; i < 2 * PLANE; i++)
-        offsets[i] = (char)((int)(random_word(job) % (2 * REACH + 1)) - REACH);
-    ON_HOST(job) deband(out, in, offsets, width, height, threshold);
+    /* The camera pans by a pixel a frame. */
+    for (int i = 0; i < FRAMES * PLANE; i++)
+        frames[i] = scene(job, i % COLUMNS + i / PLANE, i / COLUMNS % ROWS, 0);
+    ON_HOST(job) temporal_denoise(out, frames, width, height, reach, step_limit, total_limit);
 }
 
-static void prepare_equalise_tiles(struct job *job)
+static int slope_size(const int16_t *slopes, int x, int y, int width, int height)
 {
-    enum { COLUMNS = 480, ROWS = 360, TILES = 8 };
-    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
-    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    uchar *tables = job_add(job, ELEMENT_U8, TILES * TILES * 256);
-    int width = integer(job, COLUMNS), height = integer(job, ROWS);
-    int tile_width = integer(job, COLUMNS / TILES), tile_height = integer(job, ROWS / TILES);
-    integer(job, TILES);
-    launch(job, COLUMNS, ROWS, 32, 8, one_level);
-    for (int tile = 0; tile < TILES * TILES; tile++) {
-        double bend = 0.5 + random_fraction(job);
-        for (int level = 0; level < 256; level++)
-            tables[256 * tile + level] = convert_uchar_sat_rte(255 * pow(level / 255.0, bend));
-    }
-    ON_HOST(job) equalise_tiles(out, in, tables, width, height, tile_width, tile_height, TILES);
+    const int16_t *slope = slopes + 2 * (clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1));
+    return abs(slope[0]) + abs(slope[1]);
 }
 
-static void prepare_fuse_depth(struct job *job)
+static void prepare_thin_edges(struct job *job)
 {
-    enum { SIDE = 96, LAYERS = 24, VOXELS = SIDE * SIDE * LAYERS, COLUMNS = 160, ROWS = 120 };
-    static const float projection[3][4] = {
-        {135.3f, 3.1f, 73.7f, -22.9f}, {1.7f, 133.9f, 62.3f, -51.1f}, {0.05f, 0.02f, 0.998f, 1.3f}};
-    float *before = floats(job, 2 * VOXELS, -1, 1), *depths = job_add(job, ELEMENT_FLOAT, COLUMNS * ROWS);
-    memcpy(job_add(job, ELEMENT_FLOAT, 12), projection, sizeof projection);
+    enum { COLUMNS = 480, ROWS = 270 };
+    static const int directions[4][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}};
+    uchar *edges = results(job, ELEMENT_U8, COLUMNS * ROWS);
+    int16_t *slopes = job_add(job, ELEMENT_U8, sizeof(int16_t[2 * COLUMNS * ROWS]));
     integer(job, COLUMNS);
     integer(job, ROWS);
-    integer(job, LAYERS);
-    double voxel_size = real(job, 0.02f), truncation = real(job, 0.08f);
-    launch(job, SIDE, SIDE, 0, 0, 1e-5);
-    job->outliers = 2e-4; /* a voxel that falls between two pixels may take either */
-    for (int i = 0; i < VOXELS; i++)
-        before[2 * i + 1] = (float)(random_word(job) % 8);
-    for (int i = 0; i < COLUMNS * ROWS; i++)
-        depths[i] = random_word(job) % 50 ? 1.4f + (float)scene(job, i % COLUMNS, i / COLUMNS, 0) / 500 : 0;
-    float *voxel = changed_copy(job, 0, sizeof(float));
-    for (int at = 0; at < VOXELS; at++, voxel += 2) {
-        int x = at % SIDE, y = at / SIDE % SIDE, z = at / (SIDE * SIDE);
-        double seen[3];
-        for (int i = 0; i < 3; i++) {
-            const float *row = projection[i];
-            seen[i] = voxel_size * ((double)row[0] * x + (double)row[1] * y + (double)row[2] * z) + row[3];
-        }
-        long column = lrint(seen[0] / seen[2]), row = lrint(seen[1] / seen[2]);
-        double depth = column >= 0 && column < COLUMNS && row >= 0 && row < ROWS ? depths[row * COLUMNS + column] : 0;
-        if (depth > 0 && depth - seen[2] >= -truncation) {
-            voxel[1]++;
-            voxel[0] += (float)((fmin(1, (depth - seen[2]) / truncation) - voxel[0]) / voxel[1]);
-        }
+    int weak = integer(job, 20), strong = integer(job, 60);
+    launch(job, COLUMNS, round_up(ROWS, 16), 16, 16, 0);
+    for (int i = 0; i < 2 * COLUMNS * ROWS; i++) {
+        int x = i / 2 % COLUMNS, y = i / 2 / COLUMNS, behind = scene(job, x, y, 0);
+        slopes[i] = (int16_t)((i % 2 ? scene(job, x, y + 2, 0) : scene(job, x + 2, y, 0)) - behind);
+    }
+    for (int at = 0; at < COLUMNS * ROWS; at++) {
+        int x = at % COLUMNS, y = at / COLUMNS, size = slope_size(slopes, x, y, COLUMNS, ROWS);
+        const int *step = directions[(lrint(atan2(slopes[2 * at + 1], slopes[2 * at]) / atan(1.0)) + 4) % 4];
+        if (size > slope_size(slopes, x - step[0], y - step[1], COLUMNS, ROWS) &&
+            size >= slope_size(slopes, x + step[0], y + step[1], COLUMNS, ROWS))
+            edges[at] = (size > weak) + (size > strong);
     }
 }
 
-/* The feature is the difference between the two halves of a box, which is cut one way or the other. */
-static haar_stump random_stump(struct job *job, int window)
+static void prepare_triangular_solve(struct job *job)
 {
-    haar_stump stump = {.part_weight = 2, .vote_below = -1, .vote_above = 1};
-    stump.whole.width = 2 * (int)(2 + random_word(job) % 6);
-    stump.whole.height = 2 * (int)(2 + random_word(job) % 6);
-    stump.whole.left = (int)(random_word(job) % (window - stump.whole.width));
-    stump.whole.top = (int)(random_word(job) % (window - stump.whole.height));
-    stump.part = stump.whole;
-    *(random_word(job) % 2 ? &stump.part.width : &stump.part.height) /= 2;
-    stump.threshold = 8 * (random_fraction(job) - 0.5f);
-    return stump;
+    enum { SIZE = 20, COLUMNS = 9000 };
+    floats(job, SIZE * COLUMNS, -1, 1);
+    float *sides = changed_copy(job, 0, sizeof(float)), *lower = floats(job, SIZE * SIZE, -0.5f, 0.5f);
+    int size = integer(job, SIZE), columns = integer(job, COLUMNS);
+    launch(job, round_up(COLUMNS, 64), 0, 0, 0, 1e-5);
+    for (int i = 0; i < SIZE; i++)
+        lower[i * SIZE + i] += 2;
+    ON_HOST(job) triangular_solve(sides, lower, size, columns);
 }
 
-static void prepare_haar_cascade(struct job *job)
+static void prepare_unpack_v210(struct job *job)
 {
-    enum {
-        COLUMNS = 136,
-        ROWS = 96,
-        WINDOW = 24,
-        PITCH = COLUMNS + WINDOW,
-        STAGES = 5,
-        STUMPS = STAGES * (STAGES + 2)
-    };
-    uchar *passed = results(job, ELEMENT_U8, COLUMNS * ROWS);
-    int *integral = job_add(job, ELEMENT_U32, PITCH * (ROWS + WINDOW));
-    float *deviations = floats(job, COLUMNS * ROWS, 30, 40);
-    haar_stage *stages = job_add(job, ELEMENT_U32, STAGES * sizeof(haar_stage) / sizeof(uint));
-    haar_stump *stumps = job_add(job, ELEMENT_U32, STUMPS * sizeof(haar_stump) / sizeof(uint));
-    int stage_count = integer(job, STAGES), pitch = integer(job, PITCH), columns = integer(job, COLUMNS);
-    launch(job, COLUMNS, ROWS, 8, 8, 0);
-    for (int y = 1; y < ROWS + WINDOW; y++)
-        for (int x = 1, sum = 0; x < PITCH; x++) {
-            sum += scene(job, x, y, 0);
-            integral[y * PITCH + x] = integral[(y - 1) * PITCH + x] + sum;
-        }
-    for (int i = 0; i < STAGES; i++)
-        stages[i] = (haar_stage){i * (i + 2), 2 * i + 3, 0};
-    for (int i = 0; i < STUMPS; i++)
-        stumps[i] = random_stump(job, WINDOW);
-    ON_HOST(job) haar_cascade(passed, integral, deviations, stages, stumps, stage_count, pitch, columns);
-}
-
-static void prepare_halftone(struct job *job)
-{
-    enum { COLUMNS = 320, ROWS = 192 };
-    static const double turns[4] = {0, 60, -15, 30};
-    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
-    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-    double period = real(job, 7), softness = real(job, 0.1f), first_angle = real(job, 15);
-    launch(job, COLUMNS, ROWS, 16, 16, one_level);
-    for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
-        int x = at % COLUMNS, y = at / COLUMNS, brightest = max(in[0], max(in[1], in[2]));
-        double bare[4];
-        for (int ink = 0; ink < 4; ink++) {
-            double angle = (first_angle + turns[ink]) * acos(-1.0) / 180;
-            double from_dot = hypot(remainder((x * cos(angle) + y * sin(angle)) / period - 0.5, 1),
-                                    remainder((y * cos(angle) - x * sin(angle)) / period - 0.5, 1));
-            double radius = sqrt((ink < 3 ? brightest - in[ink] : 255 - brightest) / 510.0);
-            double ramp = fmin(fmax((from_dot - radius + softness) / (2 * softness), 0), 1);
-            bare[ink] = ramp * ramp * (3 - 2 * ramp);
-        }
-        for (int i = 0; i < 3; i++)
-            out[i] = convert_uchar_sat_rte(255 * bare[i] * bare[3]);
-        out[3] = in[3];
-    }
-}
-
-static void prepare_integer_layer(struct job *job)
-{
-    enum { PLANE = 28 * 28, INPUTS = 64, OUTPUTS = 96 };
-    int8_t *out = results(job, ELEMENT_U8, PLANE * OUTPUTS), *in = (int8_t *)bytes(job, PLANE * INPUTS, 256);
-    int8_t *weights = (int8_t *)bytes(job, INPUTS * OUTPUTS, 256);
-    uint *biases = words(job, OUTPUTS, 20000);
-    float *scales = floats(job, OUTPUTS, 0.001f, 0.003f);
-    integer(job, INPUTS);
-    int in_zero = integer(job, -5), out_zero = integer(job, -128);
-    launch(job, OUTPUTS / 4, PLANE, 0, 0, 0);
-    for (int at = 0; at < PLANE * OUTPUTS; at++) {
-        int channel = at % OUTPUTS, sum = (int)biases[channel];
-        for (int i = 0; i < INPUTS; i++)
-            sum += (in[at / OUTPUTS * INPUTS + i] - in_zero) * weights[4 * (channel / 4 * INPUTS + i) + channel % 4];
-        out[at] = (int8_t)min((int)lrint((float)max(sum, 0) * scales[channel]) + out_zero, 127);
-    }
-}
-
-static void prepare_invert_matrices(struct job *job)
-{
-    enum { COUNT = ITEMS };
-    float *inverses = results(job, ELEMENT_FLOAT, COUNT * ORDER * ORDER);
-    float *matrices = floats(job, COUNT * ORDER * ORDER, -1, 1);
-    integer(job, COUNT);
-    launch(job, COUNT, 0, 0, 0, 1e-5);
-    /* A large value in each row and column keeps a matrix far from singular. They lie on any wrapped diagonal. */
-    for (int id = 0; id < COUNT; id++) {
-        uint shift = random_word(job) % ORDER;
-        for (int row = 0; row < ORDER; row++)
-            matrices[(id * ORDER + row) * ORDER + (row + shift) % ORDER] += 5;
-    }
-    ON_HOST(job) invert_matrices(inverses, matrices, COUNT);
-}
-
-static void prepare_ising_sweep(struct job *job)
-{
-    enum { SIDE = 480 };
-    char *spins = job_add(job, ELEMENT_U8, SIDE * SIDE);
-    words(job, SIDE * SIDE / 2, UINT32_MAX);
-    int side = integer(job, SIDE), colour = integer(job, 1);
-    float coldness = real(job, 0.42f), field = real(job, 0.05f);
-    launch(job, SIDE / 2, SIDE, 0, 0, 0);
-    job->outliers = 1e-5; /* where a draw all but equals its threshold */
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        int domain = scene(job, i % SIDE, i / SIDE, 0) > 128 ? 1 : -1;
-        spins[i] = (char)(random_word(job) % 8 ? domain : -domain);
-    }
-    spins = changed_copy(job, 0, 1);
-    uint *seeds = changed_copy(job, 1, sizeof(uint));
-    ON_HOST(job) ising_sweep(spins, seeds, side, colour, coldness, field);
-}
-
-static void prepare_rank_2k_update(struct job *job)
-{
-    enum { SIZE = 128, DEPTH = 40 };
-    floats(job, SIZE * SIZE, -1, 1);
-    float *c = changed_copy(job, 0, sizeof(float));
-    float *a = floats(job, SIZE * DEPTH, -1, 1), *b = floats(job, SIZE * DEPTH, -1, 1);
-    float alpha = real(job, 1.5f), beta = real(job, 1.2f);
-    int size = integer(job, SIZE), depth = integer(job, DEPTH);
-    launch(job, SIZE, SIZE, 32, 8, 1e-5);
-    ON_HOST(job) rank_2k_update(c, a, b, alpha, beta, size, depth);
-}
-
-static double distance_to_shapes(double x, double y, double z)
-{
-    double ring = hypot(hypot(x + 0.9, z) - 0.7, y - 0.3) - 0.25;
-    double across = fmax(fabs(x - 1) - 0.4, 0), up = fmax(fabs(y - 0.5) - 0.4, 0), deep = fmax(fabs(z - 0.3) - 0.4, 0);
-    double box = sqrt(across * across + up * up + deep * deep) - 0.1;
-    return fmin(y, fmin(ring, box));
-}
-
-static double sunlight(double x, double y, double z)
-{
-    double dx = distance_to_shapes(x + 0.01, y, z) - distance_to_shapes(x - 0.01, y, z);
-    double dy = distance_to_shapes(x, y + 0.01, z) - distance_to_shapes(x, y - 0.01, z);
-    double dz = distance_to_shapes(x, y, z + 0.01) - distance_to_shapes(x, y, z - 0.01);
-    return 0.15 + 0.85 * fmax((0.48 * dx + 0.8 * dy - 0.36 * dz) / sqrt(dx * dx + dy * dy + dz * dz), 0);
-}
-
-static void prepare_ray_march(struct job *job)
-{
-    enum { COLUMNS = 160, ROWS = 96, STEPS = 64 };
-    static const double sky[3] = {0.5, 0.7, 0.9}, paint[3] = {0.9, 0.6, 0.4};
-    uchar *out = results(job, ELEMENT_U8, 4 * COLUMNS * ROWS);
+    enum { COLUMNS = 1920, ROWS = 180, PLANE = COLUMNS * ROWS, BLOCKS = COLUMNS / 6 };
+    ushort *luma = results(job, ELEMENT_U8, sizeof(ushort[PLANE]));
+    ushort *blue = results(job, ELEMENT_U8, sizeof(ushort[PLANE / 2]));
+    ushort *red = results(job, ELEMENT_U8, sizeof(ushort[PLANE / 2]));
+    uint *packed = words(job, 4 * BLOCKS * ROWS, 1 << 30);
     integer(job, COLUMNS);
-    integer(job, ROWS);
-    integer(job, STEPS);
-    double farthest = real(job, 20);
-    launch(job, COLUMNS, ROWS, 0, 0, one_level);
-    job->outliers = 1e-3; /* a ray that grazes a surface may hit it or miss it */
-    for (int at = 0; at < COLUMNS * ROWS; at++, out += 4) {
-        int column = at % COLUMNS, row = at / COLUMNS;
-        double right = (column - 0.5 * COLUMNS) / ROWS, up = 0.15 - (double)row / ROWS;
-        double norm = sqrt(right * right + up * up + 1), travelled = 0, light = 0, clearness = 0;
-        for (int i = 0; i < STEPS && travelled < farthest; i++) {
-            double z = travelled / norm, x = right * z, y = 1.5 + up * z, clearance = distance_to_shapes(x, y, z - 3);
-            if (clearance < 0.002) {
-                light = sunlight(x, y, z - 3);
-                clearness = exp(-0.05 * travelled);
-                break;
-            }
-            travelled += clearance;
-        }
-        for (int i = 0; i < 3; i++)
-            out[i] = convert_uchar_sat_rte(255 * sqrt(sky[i] + (light * paint[i] - sky[i]) * clearness));
-        out[3] = 255;
+    integer(job, BLOCKS);
+    launch(job, BLOCKS, ROWS, 0, 0, 0);
+    /* Samples come three to a word, in the order blue, luma, red, luma. */
+    for (int i = 0; i < 2 * PLANE; i++) {
+        ushort *sample = i % 2 ? &luma[i / 2] : i % 4 ? &red[i / 4] : &blue[i / 4];
+        *sample = packed[i / 3] >> i % 3 * 10 & 1023;
     }
-}
-
-static void prepare_recursive_gaussian(struct job *job)
-{
-    enum { COLUMNS = 8250, ROWS = 12, PITCH = 4 * COLUMNS };
-    float *out = results(job, ELEMENT_FLOAT, PITCH * ROWS);
-    float *in = paint_floats(job, job_add(job, ELEMENT_FLOAT, PITCH * ROWS), COLUMNS, ROWS);
-    integer(job, COLUMNS);
-    integer(job, ROWS);
-    double near_feedback = real(job, 0.9f), far_feedback = real(job, -0.22f);
-    launch(job, round_up(COLUMNS, 64), 0, 64, 0, 1e-5);
-    for (int x = 0; x < PITCH; x++) {
-        double column[ROWS];
-        for (int y = 0; y < ROWS; y++)
-            column[y] = in[y * PITCH + x];
-        /* The filter leaves its first value as it is, so that value can stand for those beyond the edge. */
-        for (int step = 1; step >= -1; step -= 2)
-            for (int y = step > 0 ? 1 : ROWS - 2; y >= 0 && y < ROWS; y += step)
-                column[y] += near_feedback * (column[y - step] - column[y]) +
-                             far_feedback * (column[clamp(y - 2 * step, 0, ROWS - 1)] - column[y]);
-        for (int y = 0; y < ROWS; y++)
-            out[y * PITCH + x] = (float)fmin(fmax(column[y], 0), 1);
-    }
-}
-
-static void prepare_region_align(struct job *job)
-{
-    enum { SIDE = 50, CHANNELS = 32, REGIONS = 16, BINS = 7, OUTPUTS = REGIONS * CHANNELS * BINS * BINS };
-    float *out = results(job, ELEMENT_FLOAT, OUTPUTS), *features = floats(job, CHANNELS * SIDE * SIDE, 0, 4);
-    float *regions = floats(job, 4 * REGIONS, 0, 500);
-    int side = integer(job, SIDE), channels = integer(job, CHANNELS), bins = integer(job, BINS);
-    int samples = integer(job, 2);
-    float scale = real(job, 1 / 16.0f);
-    launch(job, OUTPUTS, 0, 0, 0, 1e-4);
-    for (int i = 0; i < 4 * REGIONS; i++)
-        if (i % 4 >= 2)
-            regions[i] = regions[i - 2] + 40 + regions[i] / 2;
-    ON_HOST(job) region_align(out, features, regions, side, channels, bins, samples, scale);
-}
-
-static void prepare_rotary_embedding(struct job *job)
-{
-    enum { HEAD_SIZE = 128, HEADS = 32, TOKENS = 32, VALUES = HEAD_SIZE * HEADS * TOKENS };
-    float *out = results(job, ELEMENT_FLOAT, VALUES), *in = floats(job, VALUES, -2, 2);
-    int *positions = job_add(job, ELEMENT_U32, TOKENS);
-    int head_size = integer(job, HEAD_SIZE), heads = integer(job, HEADS);
-    float base = real(job, 10000), position_scale = real(job, 1);
-    launch(job, HEAD_SIZE / 2, HEADS * TOKENS, 64, 1, 5e-4);
-    for (int i = 0; i < TOKENS; i++)
-        positions[i] = 150 + i;
-    ON_HOST(job) rotary_embedding(out, in, positions, head_size, heads, base, position_scale);
-}
-
-static void prepare_shallow_water(struct job *job)
-{
-    enum { COLUMNS = 160, ROWS = 128, CELLS = COLUMNS * ROWS };
-    double *next = results(job, ELEMENT_DOUBLE, 3 * CELLS), *state = job_add(job, ELEMENT_DOUBLE, 3 * CELLS);
-    int width = integer(job, COLUMNS), height = integer(job, ROWS);
-    double time_step = 0.01, spacing = 0.1;
-    job_add_value(job, ELEMENT_DOUBLE, &time_step);
-    job_add_value(job, ELEMENT_DOUBLE, &spacing);
-    launch(job, COLUMNS, ROWS, 16, 16, 1e-12);
-    for (int i = 0; i < 3 * CELLS; i++)
-        state[i] = (i < CELLS) + (scene(job, i % COLUMNS, i / COLUMNS % ROWS, i / CELLS) - 128) / 400.0;
-    ON_HOST(job) shallow_water(next, state, width, height, time_step, spacing);
-}
-
-static double window_similarity(const uchar *a, const uchar *b, int pitch)
-{
-    double mean_a = 0, mean_b = 0, variances = 0, covariance = 0;
-    for (int i = 0; i < 64; i++) {
-        int at = i / 8 * pitch + i % 8;
-        mean_a += a[at] / 64.0;
-        mean_b += b[at] / 64.0;
-    }
-    for (int i = 0; i < 64; i++) {
-        int at = i / 8 * pitch + i % 8;
-        variances += (pow(a[at] - mean_a, 2) + pow(b[at] - mean_b, 2)) / 64;
-        covariance += (a[at] - mean_a) * (b[at] - mean_b) / 64;
-    }
-    return (2 * mean_a * mean_b + 6.5025) / (mean_a * mean_a + mean_b * mean_b + 6.5025) * (2 * covariance + 58.5225) /
-           (variances + 58.5225);
-}
-
-static void prepare_ssim_windows(struct job *job)
-{
-    enum { ACROSS = 160, DOWN = 88, COLUMNS = 4 * ACROSS + 4, ROWS = 4 * DOWN + 4 };
-    float *totals = results(job, ELEMENT_FLOAT, ACROSS / 16 * (DOWN / 8));
-    uchar *original = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    uchar *coded = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    integer(job, COLUMNS);
-    launch(job, ACROSS, DOWN, 16, 8, 1e-5);
-    for (int y = 0; y < DOWN; y++)
-        for (int x = 0; x < ACROSS; x++) {
-            int corner = 4 * (y * COLUMNS + x);
-            totals[y / 8 * (ACROSS / 16) + x / 16] +=
-                (float)window_similarity(original + corner, coded + corner, COLUMNS);
-        }
 }
 
 #define WORKLOAD(name)              \
@@ -602,25 +567,25 @@ static void prepare_ssim_windows(struct job *job)
     }
 
 const struct workload held_out_workloads[] = {
-    WORKLOAD(blake2b),
-    WORKLOAD(bloom_insert),
-    WORKLOAD(cheapest_path),
-    WORKLOAD(colour_balance),
-    WORKLOAD(colour_cube),
-    WORKLOAD(deband),
-    WORKLOAD(equalise_tiles),
-    WORKLOAD(fuse_depth),
-    WORKLOAD(haar_cascade),
-    WORKLOAD(halftone),
-    WORKLOAD(integer_layer),
-    WORKLOAD(invert_matrices),
-    WORKLOAD(ising_sweep),
-    WORKLOAD(rank_2k_update),
-    WORKLOAD(ray_march),
-    WORKLOAD(recursive_gaussian),
-    WORKLOAD(region_align),
-    WORKLOAD(rotary_embedding),
-    {"shallow_water", "cl_khr_fp64", prepare_shallow_water},
-    WORKLOAD(ssim_windows),
+    WORKLOAD(adaptive_sharpen),
+    {"conjugate_product", "cl_khr_fp64", prepare_conjugate_product},
+    WORKLOAD(decode_boxes),
+    WORKLOAD(electric_field),
+    WORKLOAD(film_grain),
+    WORKLOAD(floyd_warshall),
+    WORKLOAD(fluid_density),
+    WORKLOAD(gated_gelu),
+    WORKLOAD(image_to_columns),
+    WORKLOAD(integral_rows),
+    WORKLOAD(lens_correction),
+    WORKLOAD(n_queens),
+    WORKLOAD(orb_descriptors),
+    WORKLOAD(recover_highlights),
+    WORKLOAD(ripemd160),
+    WORKLOAD(siphash),
+    WORKLOAD(temporal_denoise),
+    WORKLOAD(thin_edges),
+    WORKLOAD(triangular_solve),
+    WORKLOAD(unpack_v210),
     {0},
 };
