@@ -105,7 +105,7 @@ void compare(const char *name, enum unit unit, measurement *measure, const void 
         for (unsigned i = 0; i < driver_count; i++)
             samples[i][sample] = measure(&drivers[i], subject);
 
-    printf("%-20s%-8s", name, unit_names[unit]);
+    printf("%-21s %-6s", name, unit_names[unit]);
     for (unsigned i = 0; i < driver_count; i++) {
         qsort(samples[i], sample_count, sizeof **samples, ascending);
         medians[i] = samples[i][sample_count / 2];
