@@ -17,7 +17,7 @@ enum { IVB, BYT, HSW, BDW, CHV, SKL, BXT, KBL, GLK, CFL, ICL, EHL, PART_COUNT };
 #define SINCE_GEN75 .has_long_jumps = true, .has_cross_thread_constants = true, .max_scratch_size = 2 << 20
 #define SINCE_GEN8 SINCE_GEN75, .address_bits = 64, .max_width = 32, .has_fp16 = true, .has_float_denormals = true, \
     .has_free_regions = true, .has_bitwise_modifiers = true, .has_math_modifiers = true, .has_16_addresses = true, \
-    .has_goto = true, .has_svm = true
+    .has_goto = true, .has_svm = true, .has_full_division = true
 #define SINCE_GEN9 SINCE_GEN8, .has_split_send = true, .has_wide_a64 = true, .has_lod_zero = true, \
     .has_headerless_typed = true, .has_typed_reads = true, .has_half_denormals = true, .has_float_atomics = true, \
     .has_scalar_gather = true

@@ -36,7 +36,7 @@ enum device_workaround {
     WA_FIRST_QUARTER_MACH = 1 << 6,
     /* sr0.1 starts without the place of the group's local memory (Mesa, brw_fs.cpp). */
     WA_SET_LOCAL_OFFSET = 1 << 7,
-    /* No two-register destination may follow pow directly (Mesa, brw_fs_generator.cpp). */
+    /* No two-register destination may follow pow or fdiv directly (Mesa, brw_fs_generator.cpp). */
     WA_NOP_AFTER_POW = 1 << 8,
     /* A flag that is written and never read can hang the EU when the thread ends (WaClearArfDependenciesBeforeEot;
      * Skylake manual, volume 16, entry 0262). */
@@ -101,6 +101,7 @@ struct device_part {
     bool has_half_denormals;  /* the same for halves (Mesa, anv_device.c) */
     bool has_dword_multiply;  /* 32 x 32 bits in one instruction */
     bool has_rotate;          /* rol and ror */
+    bool has_full_division;   /* fdiv is within 2.5 ulp over the whole range: IGC emits it alone for x / y */
     bool has_coarse_math;     /* the maths unit is no better than the Ivy Bridge manual promises */
 
     /* Operands. */

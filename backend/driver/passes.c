@@ -28,12 +28,14 @@ static const struct pass {
     void (*on_kernel)(struct ir_kernel *);
     enum ir_stage stage;
 } passes[] = {
+    ON_FUNCTIONS(choose_quotients, IR_STAGE_NONE),
     ON_FUNCTIONS(lower_pointers, IR_STAGE_NONE),
     ON_FUNCTIONS(lower_misaligned_accesses, IR_STAGE_NONE),
     ON_FUNCTIONS(lower_constant_divisions, IR_STAGE_NONE),
     ON_FUNCTIONS(lower_int64, IR_STAGE_NONE),
     ON_FUNCTIONS(lower_private_memory, IR_STAGE_NONE),
     ON_FUNCTIONS(lower_half_arithmetic, IR_STAGE_NONE),
+    ON_FUNCTIONS(lower_quotients, IR_STAGE_NONE),
     ON_FUNCTIONS(lower_arithmetic, IR_STAGE_NONE),
     ON_FUNCTIONS(opt_remove_dead_code, IR_STAGE_NONE),
     ON_FUNCTIONS(opt_simplify, IR_STAGE_NONE),

@@ -89,6 +89,7 @@ static void legalize(struct pipeline *p)
 {
     RUN(ir_order_blocks);
     reach_stage(p, IR_STAGE_IMPORTED, "as imported");
+    RUN(choose_quotients);
     OPTIMIZE(opt_apply_guard);
     RUN(lower_pointers);
     OPTIMIZE_KERNEL(opt_find_invariant_loads);
@@ -112,6 +113,7 @@ static void legalize(struct pipeline *p)
     OPTIMIZE(opt_sum_products_as_floats);
     OPTIMIZE(opt_unroll_loops);
     RUN(lower_half_arithmetic);
+    RUN(lower_quotients);
     RUN(lower_arithmetic);
     reach_stage(p, IR_STAGE_LEGAL, "once legal");
 }

@@ -58,6 +58,7 @@ static const struct selection {
     [IR_FLOG2] = {.opcode = ISA_MATH, .function = ISA_MATH_LOG},
     [IR_FSIN] = {.opcode = ISA_MATH, .function = ISA_MATH_SIN},
     [IR_FCOS] = {.opcode = ISA_MATH, .function = ISA_MATH_COS},
+    [IR_FQUOTIENT] = {.opcode = ISA_MATH, .function = ISA_MATH_FDIV},
     [IR_FPOW] = {.opcode = ISA_MATH, .function = ISA_MATH_POW},
 };
 

@@ -88,6 +88,8 @@
     X(FSIN, fsin, "s", "=", FLOAT, ALWAYS, IR_PURE | IR_MATH | IR_NEEDS_SINGLE) \
     X(FCOS, fcos, "s", "=", FLOAT, ALWAYS, IR_PURE | IR_MATH | IR_NEEDS_SINGLE) \
     X(FPOW, fpow, "s", "==", FLOAT, ALWAYS, IR_PURE | IR_MATH | IR_NEEDS_SINGLE) \
+    /* fquotient: fdiv of floats, on parts whose maths unit does all of it */ \
+    X(FQUOTIENT, fquotient, "w", "ww", FLOAT, ALWAYS, IR_PURE | IR_MATH) \
     \
     X(SCMP, scmp, "b?", "i<", SIGNED, ALWAYS, IR_PURE | IR_COMPARES)     /* by `condition`; eq and ne use scmp */ \
     X(UCMP, ucmp, "b?", "i<", UNSIGNED, ALWAYS, IR_PURE | IR_COMPARES) \

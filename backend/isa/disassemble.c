@@ -51,8 +51,8 @@ static void append_predicate(struct line *line, const struct isa_inst *inst)
 
 static void append_opcode(struct line *line, const struct isa_inst *inst)
 {
-    static const char functions[16][5] = {"",    "inv", "log", "exp", "sqt", "rsqt", "sin",
-                                          "cos", "",    "",    "pow", "",    "iqot", "irem"};
+    static const char functions[16][5] = {"",    "inv", "log",  "exp", "sqt", "rsqt", "sin",
+                                          "cos", "",    "fdiv", "pow", "",    "iqot", "irem"};
     static const char conditions[16][3] = {"", "eq", "ne", "gt", "ge", "lt", "le"};
     append(line, "%s%s", isa_opcodes[inst->opcode].name, inst->is_backward ? ".b" : "");
     if (inst->opcode == ISA_MATH)

@@ -15,7 +15,7 @@ const struct isa_type_info isa_types[ISA_TYPE_COUNT] = {
 
 static unsigned math_source_count(enum isa_math_function function)
 {
-    return function == ISA_MATH_POW || function == ISA_MATH_QUOTIENT || function == ISA_MATH_REMAINDER ? 2 : 1;
+    return function >= ISA_MATH_FDIV ? 2 : 1;
 }
 
 unsigned isa_source_count(const struct isa_inst *inst)

@@ -163,7 +163,8 @@ enum isa_math_function {
     ISA_MATH_RSQ,
     ISA_MATH_SIN,
     ISA_MATH_COS,
-    ISA_MATH_POW = 10,
+    ISA_MATH_FDIV = 9,
+    ISA_MATH_POW,
     ISA_MATH_QUOTIENT = 12,
     ISA_MATH_REMAINDER,
 };

@@ -1,10 +1,9 @@
 /* Expands the operations that the part lacks into ones that it has. The optimiser runs afterwards, so an expansion
- * need not look for what it can share: two divisions by one number end up with one reciprocal.
+ * need not look for what it can share.
  *
  *     rotl x, n      ->      x << n | x >> 32 - n     before Gen11; a shift reads only the low 5 bits of its count
  *
  * An expansion of integers gives the same bits. One of floats keeps within the error that OpenCL C allows. */
-#include "ir/analysis.h"
 #include "ir/builder.h"
 #include "legalize/legalize.h"
 
@@ -16,61 +15,8 @@ static struct ir_operand to_single(struct ir_builder *b, struct ir_operand x)
     return ir_convert(b, IR_F2F, IR_32, x);
 }
 
-/* What a divisor may be that its reciprocal cannot serve: so large that this is a denormal, or a denormal itself. */
-enum extreme { MAY_BE_HUGE = 1 << 0, MAY_BE_DENORMAL = 1 << 1 };
-
-/* A sum with an ordinary number is zero, or at least half of that number's last place. */
-static bool is_ordinary(struct ir_operand x)
-{
-    return ir_is_immediate(x) && x.size == IR_32 && fabs(ir_float_value(x)) > 0x1p-60;
-}
-
-static unsigned extremes_of(struct ir_inst *const *definitions, struct ir_operand y)
-{
-    if (ir_is_immediate(y))
-        return fabs(ir_float_value(y)) < 0x1p126 && fabs(ir_float_value(y)) >= 0x1p-126 ? 0
-                                                                                        : MAY_BE_DENORMAL | MAY_BE_HUGE;
-    const struct ir_inst *inst = ir_is_value(y) ? definitions[y.value] : NULL;
-    switch (inst ? inst->op : IR_PHI) {
-    case IR_S2F:
-    case IR_U2F:
-    case IR_FSQRT:
-    case IR_FRSQRT: return 0;
-    case IR_FADD: return is_ordinary(inst->srcs[1]) ? MAY_BE_HUGE : MAY_BE_DENORMAL | MAY_BE_HUGE;
-    default: return MAY_BE_DENORMAL | MAY_BE_HUGE;
-    }
-}
-
-/* A power of two near the fourth root of 1 / |y|. As it lies between 1 and 1 / |y|, a dividend that is scaled by it
- * overflows or underflows only if the quotient does. */
-static struct ir_operand moderating_scale(struct ir_builder *b, struct ir_operand y)
-{
-    enum { EXPONENT_SHIFT = 23, BIAS = 127, HIGH_EXPONENT_BITS = 0xfc << EXPONENT_SHIFT };
-    struct ir_operand quarter = ir_binary_imm(b, IR_LSHR, ir_binary_imm(b, IR_AND, y, HIGH_EXPONENT_BITS), 2);
-    return ir_binary(b, IR_ISUB, ir_imm32((BIAS + BIAS / 4) << EXPONENT_SHIFT), quarter);
-}
-
-/* A reciprocal of 1 ulp and a product stay within 2.5 ulp, if the divisor and its reciprocal are both normal. */
-static struct ir_operand divide(struct ir_builder *b, struct ir_operand x, struct ir_operand y, unsigned extremes)
-{
-    const struct ir_kernel *kernel = b->block->function->kernel;
-    if (!extremes || (ir_is_immediate(x) && fabs(ir_float_value(x)) == 1))
-        return ir_binary(b, IR_FMUL, x, ir_unary(b, IR_FRCP, y));
-    struct ir_operand scale;
-    if (extremes & MAY_BE_DENORMAL && kernel->part->has_float_denormals && !kernel->flushes_denormals) {
-        scale = moderating_scale(b, y);
-    } else {
-        struct ir_operand is_huge = ir_compare(b, IR_FCMP, IR_GE, ir_unary(b, IR_FABS, y), ir_float(IR_32, 0x1p125));
-        scale = ir_select(b, is_huge, ir_float(IR_32, 0x1p-4), ir_float(IR_32, 1));
-    }
-    struct ir_operand inverse = ir_unary(b, IR_FRCP, ir_binary(b, IR_FMUL, y, scale));
-    return ir_binary(b, IR_FMUL, ir_binary(b, IR_FMUL, x, scale), inverse);
-}
-
 static struct ir_operand expand_single(struct ir_builder *b, enum ir_op op, struct ir_operand x, struct ir_operand y)
 {
-    if (op == IR_FDIV)
-        return divide(b, x, y, 0);
     if (op == IR_CEIL)
         return ir_unary(b, IR_FNEG, ir_unary(b, IR_FLOOR, ir_unary(b, IR_FNEG, x)));
     return op == IR_FPOW ? ir_binary(b, op, x, y) : ir_unary(b, op, x);
@@ -119,7 +65,7 @@ static struct ir_operand expand_conversion(struct ir_builder *b, const struct ir
     return (struct ir_operand){0};
 }
 
-static struct ir_operand expand(struct ir_builder *b, struct ir_inst *const *definitions, const struct ir_inst *inst)
+static struct ir_operand expand(struct ir_builder *b, const struct ir_inst *inst)
 {
     struct ir_operand x = inst->srcs[0], y = inst->srcs[inst->src_count > 1];
     if (ir_op_has(inst->op, IR_CONVERTS))
@@ -129,7 +75,6 @@ static struct ir_operand expand(struct ir_builder *b, struct ir_inst *const *def
         return ir_convert(b, IR_F2F, IR_16, expand_single(b, inst->op, x, to_single(b, y)));
     }
     switch (inst->op) {
-    case IR_FDIV: return divide(b, x, y, inst->hints & IR_MAY_APPROXIMATE ? 0 : extremes_of(definitions, y));
     case IR_CEIL: return expand_single(b, inst->op, x, y);
     case IR_CTZ: return ir_binary_imm(b, IR_UMIN, ir_unary(b, IR_FIND_LOW_BIT, x), 32);
     case IR_USUB_SAT: return ir_binary(b, IR_ISUB, ir_binary(b, IR_UMAX, x, y), y);
@@ -156,7 +101,6 @@ static struct ir_operand expand(struct ir_builder *b, struct ir_inst *const *def
 
 void lower_arithmetic(struct ir_function *function)
 {
-    struct ir_inst **definitions = ir_find_definitions(function);
     ir_for_each_block(block, function)
         ir_for_each_inst(inst, block) {
             if (!inst->src_count || !(ir_ops[inst->op].properties & IR_PURE))
@@ -164,7 +108,7 @@ void lower_arithmetic(struct ir_function *function)
             struct ir_builder b = ir_before(inst);
             b.infers_uniforms = false;
             b.hints = inst->hints & IR_MAY_APPROXIMATE ? inst->hints : 0;
-            struct ir_operand result = expand(&b, definitions, inst);
+            struct ir_operand result = expand(&b, inst);
             if (result.kind)
                 ir_replace_with(inst, result);
         }

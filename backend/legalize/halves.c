@@ -10,7 +10,7 @@
 
 enum { HALF_SIGN = 0x8000 };
 
-/* lower_arithmetic takes care of the conversions, and of what no part does in halves. */
+/* Later passes take care of the conversions, and of what no part does in halves. */
 static bool computes_halves(const struct ir_inst *inst)
 {
     if (ir_ops[inst->op].kind != IR_KIND_FLOAT || !inst->src_count || inst->srcs[0].size != IR_16)

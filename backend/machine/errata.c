@@ -26,7 +26,7 @@ static void switch_on_null_compares(struct machine_code *code)
     }
 }
 
-/* Only running on from a pow is a hazard, as a branch is an instruction between the two. */
+/* Only running on from a pow or fdiv is a hazard, as a branch is an instruction between the two. */
 static void pad_after_pows(struct machine_code *code)
 {
     bool follows_pow = false;
@@ -37,7 +37,7 @@ static void pad_after_pows(struct machine_code *code)
             continue;
         if (follows_pow && isa->lanes * isa->dst.stride * isa_size(isa->dst) > ISA_REGISTER_SIZE)
             machine_insert(code, inst, &(struct isa_inst){.opcode = ISA_NOP, .lanes = 1});
-        follows_pow = isa->opcode == ISA_MATH && isa->function == ISA_MATH_POW;
+        follows_pow = isa->opcode == ISA_MATH && (isa->function == ISA_MATH_POW || isa->function == ISA_MATH_FDIV);
     }
 }
 

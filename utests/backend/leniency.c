@@ -56,10 +56,26 @@ TEST(accesses_keep_an_alignment_that_nothing_contradicts)
 TEST(division_scales_only_for_what_its_divisor_may_be)
 {
     const char *any = "%0, %1 = arguments; %2 = fdiv %0, %1; return %2";
-    CHECK_CONTAINS(kernel_text(run_pass("skl", lower_arithmetic, any), 0), "and %1, 0x7e000000");
-    CHECK_CONTAINS(kernel_text(run_pass("hsw", lower_arithmetic, any), 0), "fcmp");
+    CHECK_CONTAINS(kernel_text(run_pass("skl", lower_quotients, any), 0), "and %1, 0x7e000000");
+    CHECK_CONTAINS(kernel_text(run_pass("hsw", lower_quotients, any), 0), "fcmp");
     const char *by_sum = "%0 = arguments; %1 = fadd %0, 1f; %2 = fdiv %0, %1; return %2";
-    CHECK_CONTAINS(kernel_text(run_pass("skl", lower_arithmetic, by_sum), 0), "fcmp");
-    CHECK_PASS(lower_arithmetic, "%0 = arguments; %1 = fsqrt %0; %2 = fdiv %0, %1; return",
+    CHECK_CONTAINS(kernel_text(run_pass("skl", lower_quotients, by_sum), 0), "fcmp");
+    CHECK_PASS(lower_quotients, "%0 = arguments; %1 = fsqrt %0; %2 = fdiv %0, %1; return",
                "%0 = arguments; %1 = fsqrt %0; %3 = frcp %1; %4 = fmul %0, %3; %2 = mov %4; return");
+}
+
+/* %0 is uniform, and %2 is not. */
+#define OPERANDS "%0 = param [a=1]; %1 = local_id; %2 = xor %1, %0;"
+
+TEST(the_maths_unit_divides_by_what_few_quotients_share)
+{
+    const char *twice = OPERANDS "%3 = fdiv %0, %2; %4 = fdiv %3, %2; return";
+    CHECK_PASS(choose_quotients, twice, OPERANDS "%3 = fquotient %0, %2; %4 = fquotient %3, %2; return");
+    CHECK_CONTAINS(kernel_text(run_pass("hsw", choose_quotients, twice), 0), "%3 = fdiv");
+    CHECK_UNCHANGED(choose_quotients, OPERANDS "%3 = fdiv %0, %2; %4 = fdiv %3, %2; %5 = fdiv %4, %2; return");
+    CHECK_UNCHANGED(choose_quotients, OPERANDS "%3 = fdiv %2, %0; return");
+    CHECK_UNCHANGED(choose_quotients, OPERANDS "%3 = fdiv 1f, %2; return");
+    CHECK_UNCHANGED(choose_quotients, OPERANDS "%3 = fsqrt %2; %4 = fdiv %0, %3; return");
+    CHECK_UNCHANGED(choose_quotients, "b0:" OPERANDS "jump b1; b1: %3 = phi b0 %0, b1 %4; %4 = fdiv %3, %2;"
+                                      "%5:1 = fcmp %4, %0 [lt]; branch %5, b1, b2; b2: return");
 }

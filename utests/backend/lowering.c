@@ -31,6 +31,7 @@ static uint64_t evaluate_lowered(enum ir_op op, enum ir_condition condition, enu
     ir_order_blocks(function);
     lower_constant_divisions(function);
     lower_int64(function);
+    lower_quotients(function);
     lower_arithmetic(function);
     function->kernel->stage = IR_STAGE_LEGAL;
     ir_validate(function, "after lowering");
