@@ -556,7 +556,7 @@ static void prepare_unpack_v210(struct job *job)
     launch(job, BLOCKS, ROWS, 0, 0, 0);
     /* Samples come three to a word, in the order blue, luma, red, luma. */
     for (int i = 0; i < 2 * PLANE; i++) {
-        ushort *sample = i % 2 ? &luma[i / 2] : i % 4 ? &red[i / 4] : &blue[i / 4];
+        ushort *chroma = i % 4 ? red : blue, *sample = i % 2 ? &luma[i / 2] : &chroma[i / 4];
         *sample = packed[i / 3] >> i % 3 * 10 & 1023;
     }
 }

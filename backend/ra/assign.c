@@ -418,7 +418,9 @@ static void visit(struct assigner *a, struct ir_inst *inst)
         release_sources(a, inst);
 
     bool is_copy = ra_is_copy(inst);
-    int hint = is_copy ? inst->srcs[0].reg : inst->hints & IR_UPDATES ? inst->srcs[1].reg : RA_NO_SLOT;
+    int hint = is_copy ? inst->srcs[0].reg : RA_NO_SLOT;
+    if (!is_copy && inst->hints & IR_UPDATES)
+        hint = inst->srcs[1].reg;
     ir_for_each_def(def, inst) {
         if (def->file != a->file)
             continue;

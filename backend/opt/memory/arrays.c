@@ -197,8 +197,9 @@ static unsigned most_indexed_elements(const struct ir_kernel *kernel)
     for (unsigned i = 0; i < kernel->arguments.count; i++)
         argument_bytes +=
             kernel->arguments.items[i].kind == BINARY_ARGUMENT_VALUE ? kernel->arguments.items[i].size : 8;
-    return argument_bytes > MOST_ARGUMENT_BYTES ? 0
-                                                : IR_MAX_INDEXED_REGISTERS * IR_REGISTER_DWORDS / (width ? width : 8);
+    if (argument_bytes > MOST_ARGUMENT_BYTES)
+        return 0;
+    return IR_MAX_INDEXED_REGISTERS * IR_REGISTER_DWORDS / (width ? width : 8);
 }
 
 static enum home choose_home(const struct promoter *p, const struct ir_kernel *kernel, const struct array *array,

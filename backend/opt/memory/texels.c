@@ -179,9 +179,9 @@ static const struct ir_block **group_blocks(const struct ir_function *function, 
     struct arena *arena = arena_temporary(function->kernel->arena);
     const struct ir_block **next = ARENA_NEW(arena, const struct ir_block *, function->blocks.count);
     ir_for_each_block(block, function) {
-        const struct ir_block *leader = block->loop                     ? block->loop->header
-                                        : block->predecessors.count > 1 ? block->dominator
-                                                                        : block;
+        const struct ir_block *leader = block->predecessors.count > 1 ? block->dominator : block;
+        if (block->loop)
+            leader = block->loop->header;
         if (leader == block || leader->loop != block->loop)
             continue;
         next[block->index] = next[leader->index];
