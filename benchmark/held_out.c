@@ -5,9 +5,11 @@
 #include "benchmark.h"
 
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tgmath.h>
+#include <time.h>
 
 typedef uint8_t uchar;
 typedef uint16_t ushort;
@@ -28,29 +30,14 @@ static int max(int a, int b)
 
 #define kernel static
 #define global
-#define constant const
 #define get_global_id(dimension) host_ids[dimension]
-#define rotate(x, count) ((x) << (count) | (x) >> (8 * sizeof(x) - (count)))
 #define clamp(x, low, high) min(max(x, low), high)
-#define mad24(a, b, c) ((a) * (b) + (c))
-#define convert_int_rte(x) ((int)lrint(x))
-#define convert_uchar_sat_rte(x) ((uchar)clamp((int)lrint(x), 0, 255))
 
-/* GCC does not know OpenCL C's request to unroll a loop. */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunknown-pragmas"
-#include "held_out/decode_boxes.cl"
-#include "held_out/electric_field.cl"
-#include "held_out/floyd_warshall.cl"
-#include "held_out/image_to_columns.cl"
-#include "held_out/n_queens.cl"
-#include "held_out/orb_descriptors.cl"
-#include "held_out/recover_highlights.cl"
-#include "held_out/ripemd160.cl"
-#include "held_out/siphash.cl"
-#include "held_out/temporal_denoise.cl"
-#include "held_out/triangular_solve.cl"
-#pragma GCC diagnostic pop
+#include "held_out/hodgkin_huxley.cl"
+#include "held_out/kalman_tracks.cl"
+#include "held_out/poly1305.cl"
+#include "held_out/remove_logo.cl"
+#include "held_out/selective_scan.cl"
 
 #define ON_HOST(job)                                                                          \
     for (host_ids[1] = 0; host_ids[1] < (job)->global_size[1] || !host_ids[1]; host_ids[1]++) \
@@ -126,6 +113,14 @@ static float real(struct job *job, float value)
     return value;
 }
 
+/* A float4, passed by value. */
+static const float *four_reals(struct job *job, float x, float y, float z, float w)
+{
+    float *data = job_add(job, ELEMENT_FLOAT, 4);
+    job->arguments[job->argument_count - 1].kind = JOB_VALUE;
+    return memcpy(data, (float[]){x, y, z, w}, sizeof(float[4]));
+}
+
 /* These fill an argument with the scene, and return it. Floats have four channels. */
 static uchar *paint_bytes(struct job *job, uchar *data, int width, int height, int channels)
 {
@@ -177,387 +172,544 @@ static void *changed_copy(struct job *job, unsigned argument, size_t element_siz
     return memcpy(job_expect(job, argument), original->data, original->count * element_size);
 }
 
-enum { ITEMS = 1 << 13 };
-
-static void prepare_adaptive_sharpen(struct job *job)
+/* Zeroed memory, which the caller frees. */
+static void *scratch(size_t size)
 {
-    enum { COLUMNS = 480, ROWS = 270 };
-    static const int cross[4][2] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
-    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
+    void *memory = calloc(size, 1);
+    require(memory ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY, "allocating memory");
+    return memory;
+}
+
+static void prepare_count_triangles(struct job *job)
+{
+    enum { VERTICES = 1500, EDGES = 12000, COMMUNITY = 50 };
+    uint *triangles = results(job, ELEMENT_U32, VERTICES), *first_edges = job_add(job, ELEMENT_U32, VERTICES + 1);
+    uint *sources = job_add(job, ELEMENT_U32, EDGES), *targets = job_add(job, ELEMENT_U32, EDGES);
+    bool(*joined)[VERTICES] = scratch(sizeof(bool[VERTICES][VERTICES]));
+    integer(job, EDGES);
+    launch(job, round_up(EDGES, 64), 0, 0, 0, 0);
+    /* As among people, most ties stay within a community. */
+    for (int edges = 0; edges < EDGES;) {
+        int a = random_word(job) % VERTICES, b = random_word(job) % VERTICES;
+        if (random_word(job) % 4)
+            b = a - a % COMMUNITY + b % COMMUNITY;
+        if (a < b && !joined[a][b]) {
+            joined[a][b] = true;
+            edges++;
+        }
+    }
+    for (int a = 0, edge = 0; a < VERTICES; first_edges[++a] = edge)
+        for (int b = a + 1; b < VERTICES; b++)
+            if (joined[a][b]) {
+                sources[edge] = a;
+                targets[edge++] = b;
+            }
+    for (int edge = 0; edge < EDGES; edge++)
+        for (int c = 0; c < VERTICES; c++)
+            if (joined[sources[edge]][c] && joined[targets[edge]][c]) {
+                triangles[sources[edge]]++;
+                triangles[targets[edge]]++;
+                triangles[c]++;
+            }
+    free(joined);
+}
+
+/* Adds one tetrahedron's matrix. Its edges from the first corner give a metric, whose inverse holds the products of
+ * the shape functions' gradients. */
+static void add_conduction(double *matrix, const double *nodes, const int *corners, double conductivity)
+{
+    double metric[3][3] = {{0}}, cofactors[3][3], determinant = 0;
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            for (int axis = 0; axis < 3; axis++) {
+                double origin = nodes[3 * corners[0] + axis];
+                metric[i][j] +=
+                    (nodes[3 * corners[i + 1] + axis] - origin) * (nodes[3 * corners[j + 1] + axis] - origin);
+            }
+    for (int i = 0; i < 3; i++) {
+        const double *next = metric[(i + 1) % 3], *last = metric[(i + 2) % 3];
+        for (int j = 0; j < 3; j++)
+            cofactors[i][j] = next[(j + 1) % 3] * last[(j + 2) % 3] - next[(j + 2) % 3] * last[(j + 1) % 3];
+        determinant += metric[i][0] * cofactors[i][0];
+    }
+    for (int i = 1; i < 4; i++)
+        for (int j = 1; j < 4; j++) {
+            double entry = conductivity * cofactors[i - 1][j - 1] / (6 * sqrt(determinant));
+            matrix[4 * i + j] += entry;
+            matrix[4 * i] -= entry;
+            matrix[j] -= entry;
+            matrix[0] += entry;
+        }
+}
+
+static void prepare_element_stiffness(struct job *job)
+{
+    enum { CUBES = 10, SIDE = CUBES + 1, NODES = SIDE * SIDE * SIDE, COUNT = 6 * CUBES * CUBES * CUBES };
+    static const int strides[3] = {1, SIDE, SIDE * SIDE};
+    double *matrices = results(job, ELEMENT_DOUBLE, 16 * COUNT), *nodes = job_add(job, ELEMENT_DOUBLE, 3 * NODES);
+    int *corners = job_add(job, ELEMENT_U32, 4 * COUNT);
+    double *conductivities = job_add(job, ELEMENT_DOUBLE, COUNT);
+    integer(job, COUNT);
+    launch(job, round_up(COUNT, 64), 0, 0, 0, 1e-14);
+    for (int i = 0; i < 3 * NODES; i++)
+        nodes[i] = 0.01 * (0.3 * random_fraction(job) + (double)(i / 3 / strides[i % 3] % SIDE));
+    /* A cube is six tetrahedra, one for each order in which a path to its far corner can take the axes. */
+    for (int id = 0; id < COUNT; id++, corners += 4) {
+        int cube = id / 6, first_axis = id % 3, turn = 1 + id / 3 % 2;
+        corners[0] = cube % CUBES + cube / CUBES % CUBES * strides[1] + cube / (CUBES * CUBES) * strides[2];
+        for (int i = 0; i < 3; i++)
+            corners[i + 1] = corners[i] + strides[(first_axis + i * turn) % 3];
+        conductivities[id] = 40 + 20 * random_fraction(job);
+        add_conduction(matrices + 16 * id, nodes, corners, conductivities[id]);
+    }
+}
+
+static void prepare_hodgkin_huxley(struct job *job)
+{
+    enum { CELLS = 8000, SETTLING_STEPS = 300 };
+    static const float resting_gates[3] = {0.053f, 0.596f, 0.318f};
+    float *voltages = floats(job, CELLS, -70, -60), *gates = job_add(job, ELEMENT_FLOAT, 3 * CELLS);
+    float *stimuli = floats(job, CELLS, 0, 20);
+    int cells = integer(job, CELLS), steps = integer(job, 8);
+    float interval = real(job, 0.02f);
+    launch(job, round_up(CELLS, 64), 0, 0, 0, 5e-6);
+    for (int i = 0; i < 3 * CELLS; i++)
+        gates[i] = resting_gates[i / CELLS];
+    /* Leaves the cells at all stages of a spike. */
+    ON_HOST(job) hodgkin_huxley(voltages, gates, stimuli, cells, random_word(job) % SETTLING_STEPS, interval);
+    voltages = changed_copy(job, 0, sizeof(float));
+    gates = changed_copy(job, 1, sizeof(float));
+    ON_HOST(job) hodgkin_huxley(voltages, gates, stimuli, cells, steps, interval);
+}
+
+static double grey_level(const uchar *image, int width, int height, int x, int y)
+{
+    const uchar *pixel = image + 4 * (clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1));
+    return (0.299 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2]) / 255;
+}
+
+static void prepare_hog_cells(struct job *job)
+{
+    enum { COLUMNS = 192, ROWS = 128, CELL = 8, BINS = 9 };
+    float *features = results(job, ELEMENT_FLOAT, BINS * (COLUMNS / CELL) * (ROWS / CELL));
     uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-    double strength = real(job, 0.6f);
-    launch(job, COLUMNS, ROWS, 0, 0, one_level);
-    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
-        int darkest = in[at], brightest = in[at], sum = 0;
-        for (int i = 0; i < 4; i++) {
-            int x = clamp(at / 4 % COLUMNS + cross[i][0], 0, COLUMNS - 1);
-            int y = clamp(at / 4 / COLUMNS + cross[i][1], 0, ROWS - 1), value = in[4 * (y * COLUMNS + x) + at % 4];
-            darkest = min(darkest, value);
-            brightest = max(brightest, value);
-            sum += value;
+    launch(job, COLUMNS, ROWS, CELL, CELL, 1e-5);
+    for (int y = 0; y < ROWS; y++)
+        for (int x = 0; x < COLUMNS; x++) {
+            float *cell = features + BINS * (y / CELL * (COLUMNS / CELL) + x / CELL);
+            double dx = grey_level(in, COLUMNS, ROWS, x + 1, y) - grey_level(in, COLUMNS, ROWS, x - 1, y);
+            double dy = grey_level(in, COLUMNS, ROWS, x, y + 1) - grey_level(in, COLUMNS, ROWS, x, y - 1);
+            for (int bin = 0; bin < BINS; bin++) {
+                double apart = fabs(remainder(atan2(dy, dx) * BINS / M_PI - bin, BINS));
+                cell[bin] += (float)(hypot(dx, dy) * fmax(1 - apart, 0));
+            }
         }
-        double weight = sqrt(min(darkest, 255 - brightest) / fmax(brightest, 0.255)) / (8 - 3 * strength);
-        out[at] = at % 4 == 3 ? in[at] : convert_uchar_sat_rte((in[at] - weight * sum) / (1 - 4 * weight));
+}
+
+static void prepare_householder(struct job *job)
+{
+    enum { ROWS = 320, COLUMNS = 400, PIVOT = 20 };
+    floats(job, ROWS * COLUMNS, -1, 1);
+    float *matrix = changed_copy(job, 0, sizeof(float)), *reflector = job_add(job, ELEMENT_FLOAT, ROWS);
+    double squares = 0;
+    for (int row = PIVOT; row < ROWS; row++) {
+        reflector[row] = matrix[row * COLUMNS + PIVOT];
+        squares += reflector[row] * reflector[row];
     }
-}
-
-static double *random_doubles(struct job *job, size_t count)
-{
-    double *data = job_add(job, ELEMENT_DOUBLE, count);
-    for (size_t i = 0; i < count; i++)
-        data[i] = random_word(job) * 0x1p-31 - 1;
-    return data;
-}
-
-static void prepare_conjugate_product(struct job *job)
-{
-    enum { ROWS = 400, COLUMNS = 256, LANES = 64 };
-    random_doubles(job, 2 * COLUMNS);
-    double *out = changed_copy(job, 0, sizeof(double)), *matrix = random_doubles(job, 2 * ROWS * COLUMNS);
-    double *vector = random_doubles(job, 2 * ROWS), alpha = 0.7, beta = -1.3;
+    reflector[PIVOT] += (float)copysign(sqrt(squares), reflector[PIVOT]);
+    double scale = real(job, (float)(1 / (sqrt(squares) * fabs(reflector[PIVOT]))));
     integer(job, ROWS);
-    job_add_value(job, ELEMENT_DOUBLE, &alpha);
-    job_add_value(job, ELEMENT_DOUBLE, &beta);
-    launch(job, COLUMNS * LANES, 0, LANES, 0, 1e-12);
-    for (int column = 0; column < COLUMNS; column++, out += 2) {
-        double complex sum = 0;
-        for (int row = 0; row < ROWS; row++, matrix += 2)
-            sum += (matrix[0] - I * matrix[1]) * (vector[2 * row] + I * vector[2 * row + 1]);
-        out[0] = alpha * creal(sum) + beta * out[0];
-        out[1] = alpha * cimag(sum) + beta * out[1];
+    integer(job, COLUMNS);
+    integer(job, PIVOT);
+    launch(job, round_up(COLUMNS - PIVOT - 1, 16), 8, 16, 8, 1e-6);
+    for (int column = PIVOT + 1; column < COLUMNS; column++) {
+        double projection = 0;
+        for (int row = PIVOT; row < ROWS; row++)
+            projection += scale * reflector[row] * matrix[row * COLUMNS + column];
+        for (int row = PIVOT; row < ROWS; row++)
+            matrix[row * COLUMNS + column] -= (float)(projection * reflector[row]);
     }
 }
 
-static void prepare_decode_boxes(struct job *job)
+/* Half the sum of the magnitudes of a residual's Hadamard transform. */
+static uint hadamard_cost(const int residual[16])
 {
-    enum { SIDE = 76, CELLS = SIDE * SIDE, ANCHORS = 3, CLASSES = 20 };
-    float *boxes = results(job, ELEMENT_FLOAT, 5 * ANCHORS * CELLS);
-    int *labels = results(job, ELEMENT_U32, ANCHORS * CELLS);
-    float *layer = floats(job, ANCHORS * (5 + CLASSES) * CELLS, -4, 2),
-          *anchors = floats(job, 2 * ANCHORS, 0.02f, 0.1f);
-    int side = integer(job, SIDE), classes = integer(job, CLASSES);
-    float threshold = real(job, 0.5f);
-    launch(job, round_up(CELLS, 64), ANCHORS, 0, 0, 1e-5);
-    job->outliers = 1e-4; /* at the threshold */
-    ON_HOST(job) decode_boxes(boxes, labels, layer, anchors, side, classes, threshold);
+    uint cost = 0;
+    for (int frequency = 0; frequency < 16; frequency++) {
+        int sum = 0;
+        for (int i = 0; i < 16; i++)
+            sum += __builtin_parity(frequency & i) ? -residual[i] : residual[i];
+        cost += abs(sum);
+    }
+    return cost / 2;
 }
 
-static void prepare_electric_field(struct job *job)
+static void prepare_intra_modes(struct job *job)
 {
-    enum { SIDE = 48, DEPTH = 32, CELLS = SIDE * SIDE * DEPTH, MATERIALS = 4 };
-    floats(job, 3 * CELLS, -1, 1);
-    float *electric = changed_copy(job, 0, sizeof(float)), *magnetic = floats(job, 3 * CELLS, -1, 1);
-    uchar *materials = job_add(job, ELEMENT_U8, CELLS);
-    float *decays = floats(job, MATERIALS, 0.9f, 1), *gains = floats(job, MATERIALS, 0.1f, 0.5f);
-    int width = integer(job, SIDE), height = integer(job, SIDE), depth = integer(job, DEPTH);
-    launch(job, SIDE, SIDE * DEPTH, 16, 8, 1e-6);
-    for (int i = 0; i < CELLS; i++)
-        materials[i] = scene(job, i % SIDE, i / SIDE % SIDE, i / (8 * SIDE * SIDE)) * MATERIALS / 256;
-    ON_HOST(job) electric_field(electric, magnetic, materials, decays, gains, width, height, depth);
-}
-
-static double value_noise(double x, double y, uint seed)
-{
-    double sum = 0;
-    for (uint j = (uint)y; j <= (uint)y + 1; j++)
-        for (uint i = (uint)x; i <= (uint)x + 1; i++) {
-            uint bits = i * 0x9e3779b1u + j * 0x7f4a7c15u + seed;
-            bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
-            double u = 1 - fabs(x - i), v = 1 - fabs(y - j);
-            sum += (((bits ^ bits >> 13) & 0xffff) / 32768.0 - 1) * u * u * (3 - 2 * u) * v * v * (3 - 2 * v);
+    enum { ACROSS = 160, DOWN = 90, PITCH = 4 * (ACROSS + 1), ROWS = 4 * (DOWN + 1), MODES = 4 };
+    uchar *modes = results(job, ELEMENT_U8, ACROSS * DOWN);
+    uint *costs = results(job, ELEMENT_U32, ACROSS * DOWN);
+    uchar *luma = paint_bytes(job, job_add(job, ELEMENT_U8, PITCH * ROWS), PITCH, ROWS, 1);
+    integer(job, PITCH);
+    launch(job, ACROSS, DOWN, 0, 0, 0);
+    for (int id = 0; id < ACROSS * DOWN; id++) {
+        const uchar *block = luma + 4 * (id / ACROSS + 1) * PITCH + 4 * (id % ACROSS + 1);
+        int residuals[MODES][16], sum = 0;
+        for (int i = 0; i < 4; i++)
+            sum += block[i - PITCH] + block[i * PITCH - 1];
+        for (int i = 0; i < 16; i++) {
+            int above = block[i % 4 - PITCH], beside = block[i / 4 * PITCH - 1];
+            int predicted[MODES] = {above, beside, (sum + 4) / 8, clamp(above + beside - block[-PITCH - 1], 0, 255)};
+            for (int mode = 0; mode < MODES; mode++)
+                residuals[mode][i] = block[i / 4 * PITCH + i % 4] - predicted[mode];
         }
-    return sum;
+        for (int mode = 0; mode < MODES; mode++) {
+            uint cost = hadamard_cost(residuals[mode]);
+            if (!mode || cost < costs[id]) {
+                costs[id] = cost;
+                modes[id] = mode;
+            }
+        }
+    }
 }
 
-static void prepare_film_grain(struct job *job)
+static void prepare_invert_negative(struct job *job)
 {
     enum { COLUMNS = 300, ROWS = 200 };
     float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
     float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
-    integer(job, COLUMNS);
-    integer(job, ROWS);
-    double coarseness = real(job, 5.5f), strength = real(job, 0.08f);
-    int octaves = integer(job, 3), seed = integer(job, 1977);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 1e-4);
-    for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
-        int x = at % COLUMNS, y = at / COLUMNS;
-        double grain = 0, luminance = 0.2126 * in[0] + 0.7152 * in[1] + 0.0722 * in[2];
-        for (int i = 0; i < octaves; i++)
-            grain += strength * pow(0.6, i) * value_noise((x << i) / coarseness, (y << i) / coarseness, seed + i);
-        for (int i = 0; i < 3; i++)
-            out[i] = (float)(in[i] + 4 * luminance * (1 - luminance) * grain);
-        out[3] = in[3];
-    }
-}
-
-static void prepare_floyd_warshall(struct job *job)
-{
-    enum { VERTICES = 512 };
-    uint *distances = words(job, VERTICES * VERTICES, 200), *waypoints = results(job, ELEMENT_U32, VERTICES * VERTICES);
-    uint vertices = integer(job, VERTICES), via = integer(job, 41);
-    launch(job, VERTICES, VERTICES, 16, 16, 0);
-    for (int i = 0; i < VERTICES; i++)
-        distances[i * VERTICES + i] = 0;
-    distances = changed_copy(job, 0, sizeof(uint));
-    ON_HOST(job) floyd_warshall(distances, waypoints, vertices, via);
-}
-
-static void prepare_fluid_density(struct job *job)
-{
-    enum { SIDE = 14, CELLS = SIDE * SIDE * SIDE };
-    float *out = results(job, ELEMENT_FLOAT, 2 * ITEMS), *particles = floats(job, 4 * ITEMS, 0.01f, 0.99f);
-    int *starts = job_add(job, ELEMENT_U32, CELLS + 1);
-    integer(job, SIDE);
-    double radius = real(job, 0.1f), rest_density = real(job, 1000), stiffness = real(job, 3);
-    launch(job, ITEMS, 0, 128, 0, 1e-5);
-    for (int i = 0; i < ITEMS; i++)
-        starts[1 + random_word(job) % CELLS]++;
-    for (int cell = 0; cell < CELLS; cell++) {
-        starts[cell + 1] += starts[cell];
-        for (int id = starts[cell]; id < starts[cell + 1]; id++) {
-            for (int axis = 0, rest = cell; axis < 3; axis++, rest /= SIDE)
-                particles[4 * id + axis] = (float)(radius * (particles[4 * id + axis] + (double)(rest % SIDE)));
-            particles[4 * id + 3] = 0.25f;
-        }
-    }
-    /* Particles are in the order of their cells, so those within reach lie in a band of cells around each one's own. */
-    for (int cell = 0, band = SIDE * SIDE + SIDE + 1; cell < CELLS; cell++)
-        for (int id = starts[cell]; id < starts[cell + 1]; id++) {
-            double sum = 0;
-            for (int other = starts[max(cell - band, 0)]; other < starts[min(cell + band + 1, CELLS)]; other++) {
-                double slack = 1;
-                for (int axis = 0; axis < 3; axis++) {
-                    double apart = (particles[4 * other + axis] - particles[4 * id + axis]) / radius;
-                    slack -= apart * apart;
-                }
-                sum += slack > 0 ? particles[4 * other + 3] * slack * slack * slack : 0;
-            }
-            double density = sum * 315 / (64 * acos(-1.0) * pow(radius, 3));
-            out[2 * id] = (float)density;
-            out[2 * id + 1] = (float)fmax(stiffness * (density - rest_density), 0);
-        }
-}
-
-/* For normal numbers only. */
-static double from_half(ushort bits)
-{
-    return ldexp(bits >> 15 ? -1.0 : 1.0, (bits >> 10 & 31) - 25) * (1024 + (bits & 1023));
-}
-
-static void prepare_gated_gelu(struct job *job)
-{
-    enum { COLUMNS = 6912, TOKENS = 24, VALUES = COLUMNS * TOKENS };
-    float *out = results(job, ELEMENT_FLOAT, VALUES);
-    ushort *in = job_add(job, ELEMENT_U8, sizeof(ushort[2 * VALUES]));
-    integer(job, COLUMNS);
-    launch(job, COLUMNS / 4, TOKENS, 64, 1, 1e-5);
-    /* Either sign, and magnitudes from 1/16 to 4. */
-    for (int i = 0; i < 2 * VALUES; i++) {
-        uint bits = random_word(job);
-        in[i] = (bits & 0x83ff) | (11 + (bits >> 16) % 6) << 10;
-    }
-    for (int at = 0; at < VALUES; at++) {
-        const ushort *own = in + at / COLUMNS * 2 * COLUMNS + at % COLUMNS;
-        double gate = from_half(own[0]), inner = sqrt(2 / acos(-1.0)) * (gate + 0.044715 * pow(gate, 3));
-        out[at] = (float)(gate / (1 + exp(-2 * inner)) * from_half(own[COLUMNS]));
-    }
-}
-
-static void prepare_image_to_columns(struct job *job)
-{
-    enum { SIDE = 56, CHANNELS = 32, FILTER = 3, STRIDE = 2, COUNT = CHANNELS * (SIDE / STRIDE) * (SIDE / STRIDE) };
-    float *columns = results(job, ELEMENT_FLOAT, FILTER * FILTER * COUNT);
-    float *in = floats(job, CHANNELS * SIDE * SIDE, -1, 1);
-    int count = integer(job, COUNT), side = integer(job, SIDE), filter_side = integer(job, FILTER);
-    int stride = integer(job, STRIDE), padding = integer(job, 1);
-    launch(job, round_up(COUNT, 256), 0, 0, 0, 0);
-    ON_HOST(job) image_to_columns(columns, in, count, side, filter_side, stride, padding);
-}
-
-static void prepare_integral_rows(struct job *job)
-{
-    enum { COLUMNS = 640, ROWS = 360, LANES = 64 };
-    uint *sums = results(job, ELEMENT_U32, COLUMNS * ROWS);
-    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    integer(job, COLUMNS);
-    launch(job, LANES, ROWS, LANES, 1, 0);
-    for (int at = 0; at < COLUMNS * ROWS; at++)
-        sums[at] = in[at] + (at % COLUMNS ? sums[at - 1] : 0);
-}
-
-static void prepare_lens_correction(struct job *job)
-{
-    enum { COLUMNS = 450, ROWS = 300 };
-    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
-    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-    double quadratic = real(job, -0.12f), quartic = real(job, 0.03f), scales[4] = {1, 1, 1, 1};
-    scales[0] = real(job, 1.004f);
-    scales[2] = real(job, 0.995f);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 16, 16, one_level);
+    const float *film_base = four_reals(job, 0.9f, 0.55f, 0.35f, 1), *range = four_reals(job, 1.1f, 1.25f, 1.4f, 1);
+    double exposure = real(job, 1.3f), paper_grade = real(job, 1.8f), shoulder = real(job, 0.75f);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 3e-6);
     for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
-        int column = at / 4 % COLUMNS, row = at / 4 / COLUMNS;
-        double x = column + 0.5 - 0.5 * COLUMNS, y = row + 0.5 - 0.5 * ROWS;
-        double radius = 2 * hypot(x, y) / hypot(COLUMNS, ROWS);
-        double scale = scales[at % 4] * (1 + quadratic * pow(radius, 2) + quartic * pow(radius, 4));
-        out[at] = lrint(interpolate(in, COLUMNS, ROWS, 0.5 * COLUMNS + x * scale, 0.5 * ROWS + y * scale, at % 4));
+        in[at] *= film_base[at % 4];
+        double passed = pow((double)in[at] / film_base[at % 4], 1.0 / range[at % 4]);
+        double printed = pow(exposure * (1 - passed), paper_grade);
+        if (printed > shoulder)
+            printed = 1 - (1 - shoulder) * exp((shoulder - printed) / (1 - shoulder));
+        out[at] = at % 4 == 3 ? in[at] : (float)printed;
     }
 }
 
-/* Places queens at random on the first rows, and starts again at a clash. Leaves the squares that they attack. */
-static void random_opening(struct job *job, uint *masks, int side, int rows)
+struct seed {
+    int16_t x, y; /* negative where none is known */
+};
+
+static void flood(struct seed *out, const struct seed *in, int width, int height, int jump)
 {
-    for (int row = 0; row < rows;) {
-        uint queen = 1u << random_word(job) % side;
-        if (queen & (masks[0] | masks[1] | masks[2])) {
-            memset(masks, 0, sizeof(uint[3]));
-            row = 0;
-            continue;
+    for (int at = 0; at < width * height; at++) {
+        int x = at % width, y = at / width, least = INT32_MAX;
+        out[at] = (struct seed){-1, -1};
+        for (int i = 0; i < 9; i++) {
+            int column = x + (i % 3 - 1) * jump, row = y + (i / 3 - 1) * jump;
+            if (column < 0 || column >= width || row < 0 || row >= height)
+                continue;
+            struct seed seed = in[row * width + column];
+            int squared = (seed.x - x) * (seed.x - x) + (seed.y - y) * (seed.y - y);
+            if (seed.x >= 0 && squared < least) {
+                least = squared;
+                out[at] = seed;
+            }
         }
-        masks[0] |= queen;
-        masks[1] = (masks[1] | queen) << 1;
-        masks[2] = (masks[2] | queen) >> 1;
-        row++;
     }
 }
 
-static void prepare_n_queens(struct job *job)
+static void prepare_jump_flood(struct job *job)
 {
-    enum { SIDE = 11, PLACED = 6 };
-    uint *solutions = results(job, ELEMENT_U32, ITEMS), *openings = job_add(job, ELEMENT_U32, 3 * ITEMS);
-    int side = integer(job, SIDE), rows_left = integer(job, SIDE - PLACED);
-    launch(job, ITEMS, 0, 0, 0, 0);
-    for (int i = 0; i < ITEMS; i++)
-        random_opening(job, openings + 3 * i, SIDE, PLACED);
-    ON_HOST(job) n_queens(solutions, openings, side, rows_left);
-}
-
-static void prepare_orb_descriptors(struct job *job)
-{
-    enum { COLUMNS = 640, ROWS = 480, POINTS = 500, OFFSETS = 4 * 256, REACH = 13, MARGIN = 20 };
-    uchar *descriptors = results(job, ELEMENT_U8, 32 * POINTS);
-    uchar *picture = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    key_point *points = job_add(job, ELEMENT_FLOAT, 3 * POINTS);
-    int *pattern = job_add(job, ELEMENT_U32, OFFSETS);
-    int pitch = integer(job, COLUMNS), count = integer(job, POINTS);
-    launch(job, 32, round_up(POINTS, 8), 32, 8, 0);
-    job->outliers = 5e-4; /* a turned offset half-way between two pixels may go to either */
-    for (int i = 0; i < POINTS; i++) {
-        points[i].x = MARGIN + (COLUMNS - 2 * MARGIN) * random_fraction(job);
-        points[i].y = MARGIN + (ROWS - 2 * MARGIN) * random_fraction(job);
-        points[i].angle = 6.28f * random_fraction(job);
-    }
-    for (int i = 0; i < OFFSETS; i++)
-        pattern[i] = (int)(random_word(job) % (2 * REACH + 1)) - REACH;
-    ON_HOST(job) orb_descriptors(descriptors, picture, points, pattern, pitch, count);
-}
-
-static void prepare_recover_highlights(struct job *job)
-{
-    enum { COLUMNS = 360, ROWS = 240, RGGB = 0 | 1 << 2 | 1 << 4 | 2 << 6, BLACK = 512, WHITE = 15000 };
-    static const float gains[3] = {2.1f, 1, 1.5f};
-    float *out = results(job, ELEMENT_FLOAT, COLUMNS * ROWS);
-    ushort *raw = job_add(job, ELEMENT_U8, sizeof(ushort[COLUMNS * ROWS]));
-    memcpy(job_add(job, ELEMENT_FLOAT, 3), gains, sizeof gains);
-    int width = integer(job, COLUMNS), height = integer(job, ROWS), layout = integer(job, RGGB);
-    int black = integer(job, BLACK), white = integer(job, WHITE);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 1e-5);
-    for (int y = 0; y < ROWS; y++)
-        for (int x = 0; x < COLUMNS; x++) {
-            float exposure = 90 / sqrt(gains[filter_colour(x, y, RGGB)]);
-            raw[y * COLUMNS + x] = min(BLACK + (int)(exposure * (float)scene(job, x, y, 0)), WHITE);
-        }
-    ON_HOST(job) recover_highlights(out, raw, gains, width, height, layout, black, white);
-}
-
-static void prepare_ripemd160(struct job *job)
-{
-    uint *hashes = results(job, ELEMENT_U32, 5 * ITEMS), *digests = words(job, 8 * ITEMS, UINT32_MAX);
-    launch(job, ITEMS, 0, 256, 0, 0);
-    ON_HOST(job) ripemd160(hashes, digests);
-}
-
-static void prepare_siphash(struct job *job)
-{
-    enum { STRINGS = 12000, SHORTEST = 6, LONGEST = 48 };
-    ulong *hashes = results(job, ELEMENT_U64, STRINGS), key_low = 0x0706050403020100, key_high = 0x0f0e0d0c0b0a0908;
-    uchar *text = bytes(job, STRINGS * LONGEST, 128);
-    uint *starts = job_add(job, ELEMENT_U32, STRINGS + 1), strings = integer(job, STRINGS);
-    job_add_value(job, ELEMENT_U64, &key_low);
-    job_add_value(job, ELEMENT_U64, &key_high);
-    launch(job, round_up(STRINGS, 256), 0, 0, 0, 0);
-    for (int i = 0; i < STRINGS; i++)
-        starts[i + 1] = starts[i] + SHORTEST + random_word(job) % (LONGEST - SHORTEST + 1);
-    ON_HOST(job) siphash(hashes, text, starts, strings, key_low, key_high);
-}
-
-static void prepare_temporal_denoise(struct job *job)
-{
-    enum { COLUMNS = 384, ROWS = 216, PLANE = COLUMNS * ROWS, REACH = 4, FRAMES = 2 * REACH + 1 };
-    uchar *out = results(job, ELEMENT_U8, PLANE), *frames = job_add(job, ELEMENT_U8, FRAMES * PLANE);
-    int width = integer(job, COLUMNS), height = integer(job, ROWS), reach = integer(job, REACH);
-    int step_limit = integer(job, 6), total_limit = integer(job, 12);
-    launch(job, COLUMNS, ROWS, 0, 0, 0);
-    /* The camera pans by a pixel a frame. */
-    for (int i = 0; i < FRAMES * PLANE; i++)
-        frames[i] = scene(job, i % COLUMNS + i / PLANE, i / COLUMNS % ROWS, 0);
-    ON_HOST(job) temporal_denoise(out, frames, width, height, reach, step_limit, total_limit);
-}
-
-static int slope_size(const int16_t *slopes, int x, int y, int width, int height)
-{
-    const int16_t *slope = slopes + 2 * (clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1));
-    return abs(slope[0]) + abs(slope[1]);
-}
-
-static void prepare_thin_edges(struct job *job)
-{
-    enum { COLUMNS = 480, ROWS = 270 };
-    static const int directions[4][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}};
-    uchar *edges = results(job, ELEMENT_U8, COLUMNS * ROWS);
-    int16_t *slopes = job_add(job, ELEMENT_U8, sizeof(int16_t[2 * COLUMNS * ROWS]));
+    enum { COLUMNS = 360, ROWS = 200, SIZE = sizeof(struct seed[COLUMNS * ROWS]), FIRST_JUMP = 64, JUMP = 4 };
+    struct seed *out = results(job, ELEMENT_U8, SIZE), *in = job_add(job, ELEMENT_U8, SIZE);
     integer(job, COLUMNS);
     integer(job, ROWS);
-    int weak = integer(job, 20), strong = integer(job, 60);
-    launch(job, COLUMNS, round_up(ROWS, 16), 16, 16, 0);
-    for (int i = 0; i < 2 * COLUMNS * ROWS; i++) {
-        int x = i / 2 % COLUMNS, y = i / 2 / COLUMNS, behind = scene(job, x, y, 0);
-        slopes[i] = (int16_t)((i % 2 ? scene(job, x, y + 2, 0) : scene(job, x + 2, y, 0)) - behind);
-    }
-    for (int at = 0; at < COLUMNS * ROWS; at++) {
-        int x = at % COLUMNS, y = at / COLUMNS, size = slope_size(slopes, x, y, COLUMNS, ROWS);
-        const int *step = directions[(lrint(atan2(slopes[2 * at + 1], slopes[2 * at]) / atan(1.0)) + 4) % 4];
-        if (size > slope_size(slopes, x - step[0], y - step[1], COLUMNS, ROWS) &&
-            size >= slope_size(slopes, x + step[0], y + step[1], COLUMNS, ROWS))
-            edges[at] = (size > weak) + (size > strong);
+    integer(job, JUMP);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 8), 16, 8, 0);
+    for (int at = 0; at < COLUMNS * ROWS; at++)
+        out[at] = random_word(job) % 200 ? (struct seed){-1, -1} : (struct seed){at % COLUMNS, at / COLUMNS};
+    /* The passes before this one make its input. */
+    for (int jump = FIRST_JUMP; jump >= JUMP; jump /= 2)
+        flood(out, memcpy(in, out, SIZE), COLUMNS, ROWS, jump);
+}
+
+static void prepare_kalman_tracks(struct job *job)
+{
+    enum { COUNT = 10000 };
+    track *tracks = job_add(job, ELEMENT_FLOAT, COUNT * sizeof(track) / sizeof(float));
+    float *positions = floats(job, 2 * COUNT, -10, 10);
+    uchar *detected = bytes(job, COUNT, 8);
+    int count = integer(job, COUNT);
+    float interval = real(job, 0.1f), process_noise = real(job, 0.5f), sensor_noise = real(job, 0.2f);
+    launch(job, round_up(COUNT, 64), 0, 0, 0, 5e-7);
+    /* A covariance is symmetric, and a heavy diagonal makes it positive definite. */
+    for (int id = 0; id < COUNT; id++)
+        for (int i = 0; i < 4; i++) {
+            tracks[id].state[i] = (i < 2 ? positions[2 * id + i] : 0) + 2 * random_fraction(job) - 1;
+            tracks[id].covariance[i][i] = 1 + random_fraction(job);
+            for (int j = 0; j < i; j++)
+                tracks[id].covariance[i][j] = tracks[id].covariance[j][i] = 0.5f * random_fraction(job) - 0.25f;
+        }
+    tracks = changed_copy(job, 0, sizeof(float));
+    ON_HOST(job) kalman_tracks(tracks, positions, detected, count, interval, process_noise, sensor_noise);
+}
+
+static int ascending(const void *left, const void *right)
+{
+    ulong a = *(const ulong *)left, b = *(const ulong *)right;
+    return (a > b) - (a < b);
+}
+
+/* A record has its key above its value. */
+static void sort_runs(uint *keys, uint *values, ulong *records, int count, int run_length)
+{
+    for (int start = 0; start < count; start += run_length)
+        qsort(records + start, run_length, sizeof *records, ascending);
+    for (int i = 0; i < count; i++) {
+        keys[i] = records[i] >> 32;
+        values[i] = (uint)records[i];
     }
 }
 
-static void prepare_triangular_solve(struct job *job)
+static void prepare_merge_runs(struct job *job)
 {
-    enum { SIZE = 20, COLUMNS = 9000 };
-    floats(job, SIZE * COLUMNS, -1, 1);
-    float *sides = changed_copy(job, 0, sizeof(float)), *lower = floats(job, SIZE * SIZE, -0.5f, 0.5f);
-    int size = integer(job, SIZE), columns = integer(job, COLUMNS);
-    launch(job, round_up(COLUMNS, 64), 0, 0, 0, 1e-5);
-    for (int i = 0; i < SIZE; i++)
-        lower[i * SIZE + i] += 2;
-    ON_HOST(job) triangular_solve(sides, lower, size, columns);
+    enum { COUNT = 1 << 16, RUN = 2048, SHARE = 8 };
+    uint *merged_keys = results(job, ELEMENT_U32, COUNT), *merged_values = results(job, ELEMENT_U32, COUNT);
+    uint *keys = words(job, COUNT, 50000), *values = job_add(job, ELEMENT_U32, COUNT);
+    ulong *records = scratch(sizeof(ulong[COUNT]));
+    integer(job, RUN);
+    launch(job, COUNT / SHARE, 0, 128, 0, 0);
+    /* Values are the first positions, so a stable sort leaves those of equal keys ascending. */
+    for (uint i = 0; i < COUNT; i++)
+        records[i] = (ulong)keys[i] << 32 | i;
+    sort_runs(keys, values, records, COUNT, RUN);
+    sort_runs(merged_keys, merged_values, records, COUNT, 2 * RUN);
+    free(records);
 }
 
-static void prepare_unpack_v210(struct job *job)
+static void prepare_parse_timestamps(struct job *job)
 {
-    enum { COLUMNS = 1920, ROWS = 180, PLANE = COLUMNS * ROWS, BLOCKS = COLUMNS / 6 };
-    ushort *luma = results(job, ELEMENT_U8, sizeof(ushort[PLANE]));
-    ushort *blue = results(job, ELEMENT_U8, sizeof(ushort[PLANE / 2]));
-    ushort *red = results(job, ELEMENT_U8, sizeof(ushort[PLANE / 2]));
-    uint *packed = words(job, 4 * BLOCKS * ROWS, 1 << 30);
+    enum { COUNT = 12000, LONGEST = 32, ZONES = 5 };
+    static const struct {
+        const char *suffix;
+        int minutes;
+    } zones[ZONES] = {{"Z", 0}, {"", 0}, {"+01:00", 60}, {"-08:00", -480}, {"+05:30", 330}};
+    int64_t *times = results(job, ELEMENT_U64, COUNT);
+    char *text = job_add(job, ELEMENT_U8, COUNT * LONGEST);
+    int *starts = job_add(job, ELEMENT_U32, COUNT + 1);
+    integer(job, COUNT);
+    launch(job, round_up(COUNT, 256), 0, 256, 0, 0);
+    for (int id = 0; id < COUNT; id++) {
+        uint zone = random_word(job) % ZONES, milliseconds = random_word(job) % 2 ? random_word(job) % 1000 : 0;
+        time_t seconds = 900000000 + random_word(job) % 900000000, local_seconds = seconds + 60 * zones[zone].minutes;
+        char *end = text + starts[id];
+        if (random_word(job) % 50) {
+            end += strftime(end, LONGEST, "%Y-%m-%dT%H:%M:%S", gmtime(&local_seconds));
+            if (milliseconds)
+                end += sprintf(end, ".%03u", milliseconds);
+            end = stpcpy(end, zones[zone].suffix);
+            times[id] = (int64_t)seconds * 1000 + milliseconds;
+        } else {
+            end = stpcpy(end, "NULL");
+            times[id] = INT64_MIN;
+        }
+        starts[id + 1] = (int)(end - text);
+    }
+}
+
+static void prepare_poly1305(struct job *job)
+{
+    enum { MESSAGES = 4096, FEWEST_BLOCKS = 4, MOST_BLOCKS = 16 };
+    uint *tags = results(job, ELEMENT_U32, 4 * MESSAGES),
+         *messages = words(job, 4 * MOST_BLOCKS * MESSAGES, UINT32_MAX);
+    uint *first_blocks = job_add(job, ELEMENT_U32, MESSAGES + 1), *keys = words(job, 8 * MESSAGES, UINT32_MAX);
+    launch(job, MESSAGES, 0, 64, 0, 0);
+    for (int i = 0; i < MESSAGES; i++)
+        first_blocks[i + 1] = first_blocks[i] + FEWEST_BLOCKS + random_word(job) % (MOST_BLOCKS - FEWEST_BLOCKS + 1);
+    ON_HOST(job) poly1305(tags, messages, first_blocks, keys);
+}
+
+/* In GF(256), modulo x^8 + x^4 + x^3 + x^2 + 1. */
+static uchar polynomial_product(uint a, uint b)
+{
+    uint product = 0;
+    for (; b; b >>= 1, a = a << 1 ^ (a >> 7) * 0x11d)
+        product ^= (b & 1) * a;
+    return product;
+}
+
+static void prepare_reed_solomon(struct job *job)
+{
+    enum { DATA_SHARDS = 10, PARITY_SHARDS = 4, SIZE = 8192 };
+    uchar *parity = results(job, ELEMENT_U8, PARITY_SHARDS * SIZE), *data = bytes(job, DATA_SHARDS * SIZE, 256);
+    uchar *coefficients = job_add(job, ELEMENT_U8, PARITY_SHARDS * DATA_SHARDS);
+    uchar *logarithms = job_add(job, ELEMENT_U8, 256), *powers = job_add(job, ELEMENT_U8, 255);
+    integer(job, DATA_SHARDS);
+    integer(job, SIZE);
+    launch(job, SIZE, PARITY_SHARDS, 0, 0, 0);
+    for (int i = 0; i < 255; i++) {
+        powers[i] = i ? polynomial_product(powers[i - 1], 2) : 1;
+        logarithms[powers[i]] = i;
+    }
+    for (int shard = 0; shard < PARITY_SHARDS; shard++)
+        for (int i = 0; i < DATA_SHARDS; i++) {
+            /* A Cauchy matrix, so that any ten shards restore the rest. */
+            uchar coefficient = powers[(255 - logarithms[(DATA_SHARDS + shard) ^ i]) % 255];
+            coefficients[shard * DATA_SHARDS + i] = coefficient;
+            for (int at = 0; at < SIZE; at++)
+                parity[shard * SIZE + at] ^= polynomial_product(coefficient, data[i * SIZE + at]);
+        }
+}
+
+static void prepare_remove_haze(struct job *job)
+{
+    enum { COLUMNS = 210, ROWS = 140, RADIUS = 2 };
+    float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
+    float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
     integer(job, COLUMNS);
-    integer(job, BLOCKS);
-    launch(job, BLOCKS, ROWS, 0, 0, 0);
-    /* Samples come three to a word, in the order blue, luma, red, luma. */
-    for (int i = 0; i < 2 * PLANE; i++) {
-        ushort *chroma = i % 4 ? red : blue, *sample = i % 2 ? &luma[i / 2] : &chroma[i / 4];
-        *sample = packed[i / 3] >> i % 3 * 10 & 1023;
+    integer(job, ROWS);
+    const float *airlight = four_reals(job, 0.82f, 0.86f, 0.93f, 1);
+    integer(job, RADIUS);
+    double strength = real(job, 0.9f), least_transmission = real(job, 0.3f);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 2e-6);
+    for (int at = 0; at < COLUMNS * ROWS; at++) {
+        int x = at % COLUMNS, y = at / COLUMNS;
+        double darkest = INFINITY;
+        for (int row = max(y - RADIUS, 0); row <= min(y + RADIUS, ROWS - 1); row++)
+            for (int column = max(x - RADIUS, 0); column <= min(x + RADIUS, COLUMNS - 1); column++)
+                for (int i = 0; i < 3; i++)
+                    darkest = fmin(darkest, (double)in[4 * (row * COLUMNS + column) + i] / airlight[i]);
+        double transmission = fmax(1 - strength * darkest, least_transmission);
+        for (int i = 0; i < 3; i++)
+            out[4 * at + i] = (float)((in[4 * at + i] - airlight[i] * (1 - transmission)) / transmission);
+        out[4 * at + 3] = in[4 * at + 3];
+    }
+}
+
+static void prepare_remove_logo(struct job *job)
+{
+    enum { COLUMNS = 640, ROWS = 360 };
+    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    int pitch = integer(job, COLUMNS), left = integer(job, 421), top = integer(job, 18);
+    int right = integer(job, 618), bottom = integer(job, 109), feather = integer(job, 6);
+    launch(job, COLUMNS, ROWS, 0, 0, 0);
+    ON_HOST(job) remove_logo(out, in, pitch, left, top, right, bottom, feather);
+}
+
+static void prepare_ripple_transition(struct job *job)
+{
+    enum { COLUMNS = 640, ROWS = 360, PAN = 100 };
+    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
+    uchar *leaving = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+    uchar *entering = job_add_image(job, ELEMENT_U8, COLUMNS, ROWS);
+    double progress = real(job, 0.45f), amplitude = real(job, 0.04f), rings = real(job, 9);
+    launch(job, COLUMNS, ROWS, 0, 0, one_level);
+    for (int at = 0; at < 4 * COLUMNS * ROWS; at++)
+        entering[at] = scene(job, at / 4 % COLUMNS + PAN, at / 4 / COLUMNS + PAN, at % 4);
+    for (int at = 0; at < COLUMNS * ROWS; at++) {
+        int column = at % COLUMNS, row = at / COLUMNS;
+        double x = column + 0.5, y = row + 0.5, radius = hypot(x / COLUMNS - 0.5, y / ROWS - 0.5);
+        double wave = amplitude * sin(M_PI * progress) * sin(2 * M_PI * rings * (radius - progress));
+        double dx = wave * (x - 0.5 * COLUMNS), dy = wave * (y - 0.5 * ROWS);
+        double ramp = fmin(fmax(1 + (radius - progress) / 0.3, 0), 1), kept = ramp * ramp * (3 - 2 * ramp);
+        for (int i = 0; i < 4; i++)
+            out[4 * at + i] = lrint(kept * interpolate(leaving, COLUMNS, ROWS, x + dx, y + dy, i) +
+                                    (1 - kept) * interpolate(entering, COLUMNS, ROWS, x - dx, y - dy, i));
+    }
+}
+
+static void prepare_selective_scan(struct job *job)
+{
+    enum { CHANNELS = 3072, TOKENS = 16 };
+    float *out = results(job, ELEMENT_FLOAT, TOKENS * CHANNELS);
+    floats(job, CHANNELS * STATES, -0.5f, 0.5f);
+    float *states = changed_copy(job, 1, sizeof(float)), *in = floats(job, TOKENS * CHANNELS, -2, 2);
+    float *steps = floats(job, TOKENS * CHANNELS, -5, 0), *rates = floats(job, CHANNELS * STATES, -16, -0.5f);
+    float *projections = floats(job, 2 * STATES * TOKENS, -1, 1);
+    int channels = integer(job, CHANNELS), tokens = integer(job, TOKENS);
+    launch(job, CHANNELS, 0, 64, 0, 2e-6);
+    ON_HOST(job) selective_scan(out, states, in, steps, rates, projections, channels, tokens);
+}
+
+/* A bit for each pixel within two of this one, set if it is darker. */
+static uint census(struct job *job, int x, int y)
+{
+    uint signature = 0, centre = scene(job, x, y, 0);
+    for (int j = -2; j <= 2; j++)
+        for (int i = -2; i <= 2; i++)
+            if (i || j)
+                signature = signature << 1 | (scene(job, x + i, y + j, 0) < centre);
+    return signature;
+}
+
+static void prepare_semi_global_match(struct job *job)
+{
+    enum { COLUMNS = 80, ROWS = 48, DISPARITIES = 32, WORST_COST = 24 };
+    ushort *costs = results(job, ELEMENT_U8, sizeof(ushort[COLUMNS * ROWS * DISPARITIES]));
+    uint *left = job_add(job, ELEMENT_U32, COLUMNS * ROWS), *right = job_add(job, ELEMENT_U32, COLUMNS * ROWS);
+    integer(job, COLUMNS);
+    int step_penalty = integer(job, 3), jump_penalty = integer(job, 20);
+    launch(job, DISPARITIES, ROWS, DISPARITIES, 1, 0);
+    for (int at = 0; at < COLUMNS * ROWS; at++, costs += DISPARITIES) {
+        int x = at % COLUMNS, y = at / COLUMNS, least = x ? INT32_MAX : 0;
+        /* The ground is nearer towards the bottom of the picture. */
+        left[at] = census(job, x + 2, y + 2);
+        right[at] = census(job, x + 4 + y / 3, y + 2);
+        for (int i = 0; x && i < DISPARITIES; i++)
+            least = min(least, costs[i - DISPARITIES]);
+        for (int own = 0; own < DISPARITIES; own++) {
+            int best = least + (x ? jump_penalty : 0);
+            for (int i = max(own - 1, 0); x && i <= min(own + 1, DISPARITIES - 1); i++)
+                best = min(best, costs[i - DISPARITIES] + abs(i - own) * step_penalty);
+            costs[own] = best - least + (x >= own ? __builtin_popcount(left[at] ^ right[at - own]) : WORST_COST);
+        }
+    }
+}
+
+static void prepare_suppress_boxes(struct job *job)
+{
+    enum { COUNT = 1000, BLOCK = 64, BLOCKS = (COUNT + BLOCK - 1) / BLOCK, OBJECTS = 30 };
+    ulong *masks = results(job, ELEMENT_U64, COUNT * BLOCKS);
+    float(*boxes)[4] = job_add(job, ELEMENT_FLOAT, 4 * COUNT);
+    integer(job, COUNT);
+    float threshold = real(job, 0.45f);
+    launch(job, BLOCKS * BLOCK, BLOCKS, BLOCK, 1, 0);
+    /* Boxes crowd around a few objects. Their sides lie on quarters of a pixel, so that areas are exact. */
+    for (int id = 0; id < COUNT; id++) {
+        uint object = random_word(job) % OBJECTS;
+        for (int axis = 0; axis < 2; axis++) {
+            uint start = object * (173 + 98 * axis) % 500, size = 30 + object * (37 + 22 * axis) % 120;
+            boxes[id][axis] = (float)start + (float)(random_word(job) % 128) / 4;
+            boxes[id][axis + 2] = boxes[id][axis] + (float)size + (float)(random_word(job) % 128) / 4;
+        }
+    }
+    for (int id = 0; id < COUNT; id++)
+        for (int later = id + 1; later < COUNT; later++) {
+            const float *a = boxes[id], *b = boxes[later];
+            float shared = 1, areas = (a[2] - a[0]) * (a[3] - a[1]) + (b[2] - b[0]) * (b[3] - b[1]);
+            for (int axis = 0; axis < 2; axis++)
+                shared *= fmax(fmin(a[axis + 2], b[axis + 2]) - fmax(a[axis], b[axis]), 0.0f);
+            masks[id * BLOCKS + later / BLOCK] |= (ulong)(shared > threshold * (areas - shared)) << later % BLOCK;
+        }
+}
+
+static void prepare_winograd_input(struct job *job)
+{
+    enum { SIDE = 28, CHANNELS = 96, TILE = 6, STEP = 4, ACROSS = SIDE / STEP, TILES = ACROSS * ACROSS };
+    static const double basis[TILE][TILE] = {{4, 0, -5, 0, 1, 0},  {0, -4, -4, 1, 1, 0}, {0, 4, -4, -1, 1, 0},
+                                             {0, -2, -1, 2, 1, 0}, {0, 2, -1, -2, 1, 0}, {0, 4, 0, -5, 0, 1}};
+    float *out = results(job, ELEMENT_FLOAT, TILE * TILE * CHANNELS * TILES);
+    float *in = floats(job, CHANNELS * SIDE * SIDE, 0, 2);
+    integer(job, SIDE);
+    integer(job, SIDE);
+    integer(job, CHANNELS);
+    launch(job, round_up(TILES, 8), CHANNELS, 0, 0, 5e-7);
+    for (int at = 0; at < TILE * TILE * CHANNELS * TILES; at++) {
+        int tile = at % TILES, channel = at / TILES % CHANNELS, entry = at / (TILES * CHANNELS);
+        int left = tile % ACROSS * STEP - 1, top = tile / ACROSS * STEP - 1;
+        double sum = 0;
+        for (int y = max(top, 0); y < min(top + TILE, SIDE); y++)
+            for (int x = max(left, 0); x < min(left + TILE, SIDE); x++)
+                sum +=
+                    basis[entry / TILE][y - top] * basis[entry % TILE][x - left] * in[(channel * SIDE + y) * SIDE + x];
+        out[at] = (float)sum;
     }
 }
 
@@ -567,25 +719,25 @@ static void prepare_unpack_v210(struct job *job)
     }
 
 const struct workload held_out_workloads[] = {
-    WORKLOAD(adaptive_sharpen),
-    {"conjugate_product", "cl_khr_fp64", prepare_conjugate_product},
-    WORKLOAD(decode_boxes),
-    WORKLOAD(electric_field),
-    WORKLOAD(film_grain),
-    WORKLOAD(floyd_warshall),
-    WORKLOAD(fluid_density),
-    WORKLOAD(gated_gelu),
-    WORKLOAD(image_to_columns),
-    WORKLOAD(integral_rows),
-    WORKLOAD(lens_correction),
-    WORKLOAD(n_queens),
-    WORKLOAD(orb_descriptors),
-    WORKLOAD(recover_highlights),
-    WORKLOAD(ripemd160),
-    WORKLOAD(siphash),
-    WORKLOAD(temporal_denoise),
-    WORKLOAD(thin_edges),
-    WORKLOAD(triangular_solve),
-    WORKLOAD(unpack_v210),
+    WORKLOAD(count_triangles),
+    {"element_stiffness", "cl_khr_fp64", prepare_element_stiffness},
+    WORKLOAD(hodgkin_huxley),
+    WORKLOAD(hog_cells),
+    WORKLOAD(householder),
+    WORKLOAD(intra_modes),
+    WORKLOAD(invert_negative),
+    WORKLOAD(jump_flood),
+    WORKLOAD(kalman_tracks),
+    WORKLOAD(merge_runs),
+    WORKLOAD(parse_timestamps),
+    WORKLOAD(poly1305),
+    WORKLOAD(reed_solomon),
+    WORKLOAD(remove_haze),
+    WORKLOAD(remove_logo),
+    WORKLOAD(ripple_transition),
+    WORKLOAD(selective_scan),
+    WORKLOAD(semi_global_match),
+    WORKLOAD(suppress_boxes),
+    WORKLOAD(winograd_input),
     {0},
 };
