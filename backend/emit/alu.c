@@ -235,6 +235,12 @@ static struct isa_operand word_of(struct isa_operand x, unsigned half)
                                    : isa_subscript(x, ISA_UW, 2 * half);
 }
 
+/* An immediate that fits a word, signed or not. */
+static struct isa_operand as_word(struct isa_operand x)
+{
+    return isa_immediate(x.bits <= UINT16_MAX ? ISA_UW : ISA_W, (uint16_t)x.bits);
+}
+
 /* Of the product with the upper word, only the low word counts, and only towards the result's upper word. */
 static void emit_multiply_by_words(struct emitter *e, struct isa_operand dst, struct isa_operand a,
                                    struct isa_operand b)
@@ -250,7 +256,7 @@ static void emit_multiply(struct emitter *e, const struct ir_inst *inst)
 {
     struct isa_operand a = emit_operand(e, inst->srcs[0], ISA_D), b = emit_operand(e, inst->srcs[1], ISA_D);
     if (b.file == ISA_IMMEDIATE && (b.bits <= UINT16_MAX || b.bits >= (uint32_t)INT16_MIN))
-        b = isa_immediate(b.bits <= UINT16_MAX ? ISA_UW : ISA_W, (uint16_t)b.bits);
+        b = as_word(b);
     if (isa_size(b) == 4 && !e->part->has_dword_multiply) {
         emit_multiply_by_words(e, result(e, inst, ISA_D), a, b);
         return;
@@ -537,7 +543,7 @@ static void emit_selected(struct emitter *e, const struct ir_inst *inst, bool se
     for (unsigned i = 0; i < inst->src_count; i++)
         single.src[i] = source(e, inst, i, type, selection->needs_dwords);
     if (single.dst.type == ISA_UW && single.src[1].file == ISA_IMMEDIATE)
-        single.src[1] = word_of(single.src[1], 0);
+        single.src[1] = as_word(single.src[1]);
     finish(e, inst, single);
 }
 

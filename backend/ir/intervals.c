@@ -7,13 +7,30 @@
 
 static const struct ir_interval ANY = {INT32_MIN, INT32_MAX};
 
+static struct ir_interval before_modifiers(const struct ir_interval *intervals, struct ir_operand x)
+{
+    if (x.size == IR_32 && ir_is_immediate(x))
+        return (struct ir_interval){(int32_t)x.bits, (int32_t)x.bits};
+    struct ir_interval whole = x.size == IR_32 && ir_is_value(x) ? intervals[x.value] : ANY;
+    if (!x.subword || x.subword >= IR_DWORD)
+        return x.subword ? ANY : whole;
+    int64_t count = ir_subword_is_byte(x.subword) ? 1 << 8 : 1 << 16;
+    int64_t least = ir_subword_is_signed(x.subword) ? -count / 2 : 0;
+    bool is_lowest = x.subword == IR_U8 || x.subword == IR_S8 || x.subword == IR_U16 || x.subword == IR_S16;
+    return is_lowest && ir_lies_within(whole, least, least + count - 1)
+               ? whole
+               : (struct ir_interval){least, least + count - 1};
+}
+
+/* Not for a source of a bitwise operation, where `negate` means the complement. */
 struct ir_interval ir_operand_interval(const struct ir_interval *intervals, struct ir_operand x)
 {
-    if (x.size != IR_32 || x.subword || x.negate || x.absolute)
-        return ANY;
-    if (ir_is_immediate(x))
-        return (struct ir_interval){(int32_t)x.bits, (int32_t)x.bits};
-    return ir_is_value(x) ? intervals[x.value] : ANY;
+    struct ir_interval a = before_modifiers(intervals, x);
+    if (x.absolute)
+        a = (struct ir_interval){0, MAX(-a.low, a.high)};
+    if (x.negate)
+        a = (struct ir_interval){-a.high, -a.low};
+    return ir_lies_within(a, INT32_MIN, INT32_MAX) ? a : ANY;
 }
 
 static struct ir_interval join(struct ir_interval a, struct ir_interval b)

@@ -78,6 +78,12 @@ static inline bool ir_op_has(enum ir_op op, unsigned properties)
     return ir_ops[op].properties & properties;
 }
 
+/* Whether, once selected, it may give 16 bits: the low word of its result. */
+static inline bool ir_has_word_form(enum ir_op op)
+{
+    return op == IR_IADD || op == IR_IMUL || (ir_op_has(op, IR_BITWISE | IR_BOUNDS | IR_SHIFTS) && op != IR_ROTL);
+}
+
 /* Of an operation whose sources are always as many. */
 unsigned ir_source_count(enum ir_op op);
 

@@ -13,7 +13,7 @@ static enum ir_size size_of_source(const struct ir_inst *inst, const struct ir_o
 
 static enum ir_size size_of_result(const struct ir_inst *inst, const struct ir_operand *def)
 {
-    bool is_packed = def->size == IR_16 && (inst->op == IR_IADD || ir_op_has(inst->op, IR_BITWISE | IR_BOUNDS));
+    bool is_packed = def->size == IR_16 && ir_has_word_form(inst->op);
     return is_packed ? IR_32 : def->size;
 }
 

@@ -1,7 +1,7 @@
-/* Computes small unsigned numbers in the packed file, where sixteen lanes take one register and half the time:
+/* Computes small numbers in the packed file, where sixteen lanes take one register and half the time:
  *
- *     %2 = umin %0.ub0, %1.ub0          %2:16 = umin %0.ub0, %1.ub0
- *     %3 = iadd %2, 1000          ->    %3 = iadd %2.uw0, 1000
+ *     %2 = iadd %0.ub0, -%1.ub0          %2:16 = iadd %0.ub0, -%1.ub0
+ *     %3 = iadd |%2|, %4          ->     %3 = iadd |%2.w0|, %4
  *
  * A value moves only if all its users can read a word in place, so no instruction is added. The files divide the
  * registers between them for good, so only functions that gain much are changed. */
@@ -11,33 +11,52 @@
 #include "select/select.h"
 
 enum { LEAST_SHARE = 10 }; /* one in so many instructions */
+enum { WORD_BITS = 16 };
 
-static bool is_word(const uint32_t *zeros, struct ir_operand x)
+static bool is_narrow(struct ir_operand x)
 {
-    return x.subword < IR_DWORD && ir_operand_zeros(zeros, x) >> 16 == UINT16_MAX;
+    return ir_subword_is_byte(x.subword) || ir_subword_is_word(x.subword);
 }
 
-static bool is_bound(enum ir_op op)
+/* The subword that gives all of a source to its instruction, or IR_WHOLE if there is none. A word is extended by its
+ * own type, which must not contradict the operation's. */
+static enum ir_subword word_for(const struct ir_interval *intervals, const struct ir_inst *inst, struct ir_operand x)
 {
-    return ir_op_has(op, IR_BOUNDS);
+    if (x.subword)
+        return is_narrow(x) ? x.subword : IR_WHOLE;
+    x.negate = x.absolute = false;
+    struct ir_interval interval = ir_operand_interval(intervals, x);
+    if (inst->op != IR_ASHR && ir_lies_within(interval, 0, UINT16_MAX))
+        return IR_U16;
+    bool takes_signs = ir_ops[inst->op].kind == IR_KIND_SIGNED || inst->op == IR_MOV;
+    return takes_signs && ir_lies_within(interval, INT16_MIN, INT16_MAX) ? IR_S16 : IR_WHOLE;
 }
 
-static bool may_give_word(const uint32_t *zeros, const struct ir_inst *inst)
+static bool may_give_word(const struct ir_interval *intervals, const struct ir_inst *inst)
 {
-    bool has_word_form = is_bound(inst->op) || inst->op == IR_IADD || ir_op_has(inst->op, IR_BITWISE);
-    return has_word_form && !inst->is_scalar && is_word(zeros, inst->defs[0]) && is_word(zeros, inst->srcs[0]) &&
-           is_word(zeros, inst->srcs[1]);
+    if (!ir_has_word_form(inst->op) || inst->is_scalar || inst->defs[0].size != IR_32)
+        return false;
+    if (ir_op_has(inst->op, IR_SHIFTS) && !(ir_is_immediate(inst->srcs[1]) && inst->srcs[1].bits < WORD_BITS))
+        return false;
+    ir_for_each_src(src, inst)
+        if (!word_for(intervals, inst, *src) || (src->negate && inst->op != IR_IADD))
+            return false;
+    struct ir_interval result = intervals[inst->defs[0].value];
+    return ir_lies_within(result, 0, UINT16_MAX) || ir_lies_within(result, INT16_MIN, INT16_MAX);
 }
 
-static bool may_read_word(const struct ir_inst *inst, const struct ir_operand *src)
+static bool may_read_word(const struct ir_interval *intervals, const struct ir_inst *inst, const struct ir_operand *src)
 {
-    if ((src->subword && src->subword != IR_U8 && src->subword != IR_U16) || (src->negate && inst->op != IR_IADD))
+    enum ir_subword word = word_for(intervals, inst, *src);
+    if ((word != IR_U8 && word != IR_U16 && word != IR_S16) ||
+        (src->negate && inst->op != IR_IADD && inst->op != IR_MOV))
         return false;
     if (inst->op == IR_SCMP || inst->op == IR_UCMP)
         return true;
-    bool takes_subwords = is_bound(inst->op) || ir_op_has(inst->op, IR_BITWISE) || inst->op == IR_IADD ||
-                          inst->op == IR_SHL || inst->op == IR_LSHR || inst->op == IR_MOV || inst->op == IR_S2F ||
-                          inst->op == IR_U2F || (inst->op == IR_IMUL && src != inst->srcs);
+    /* A product's word comes second, unless both are. */
+    if (inst->op == IR_IMUL && src == inst->srcs && !word_for(intervals, inst, inst->srcs[1]))
+        return false;
+    bool takes_subwords = ir_has_word_form(inst->op) || inst->op == IR_MOV || inst->op == IR_S2F || inst->op == IR_U2F;
     return takes_subwords && inst->defs[0].size == IR_32;
 }
 
@@ -53,15 +72,15 @@ static bool gains_much(const struct ir_function *function, const uint64_t *packe
     return faster * LEAST_SHARE >= all;
 }
 
-static void pack(struct ir_inst *inst, const uint64_t *packed)
+static void pack(const struct ir_interval *intervals, struct ir_inst *inst, const uint64_t *packed)
 {
     bool gives_word = inst->def_count && bitset_has(packed, inst->defs[0].value);
     ir_for_each_src(src, inst) {
         bool is_packed = ir_is_value(*src) && bitset_has(packed, src->value);
+        if ((is_packed || gives_word) && !ir_is_immediate(*src))
+            src->subword = word_for(intervals, inst, *src);
         if (is_packed)
             src->size = IR_16, src->file = IR_FILE_PACKED;
-        if ((is_packed || gives_word) && !src->subword && !ir_is_immediate(*src))
-            src->subword = IR_U16;
     }
     if (gives_word)
         inst->defs[0].size = IR_16, inst->defs[0].file = IR_FILE_PACKED;
@@ -69,20 +88,20 @@ static void pack(struct ir_inst *inst, const uint64_t *packed)
 
 void lower_words(struct ir_function *function)
 {
-    const uint32_t *zeros = ir_find_zeros(function);
+    const struct ir_interval *intervals = ir_find_intervals(function, ir_find_zeros(function));
     uint64_t *packed = bitset_new(arena_temporary(function->kernel->arena), function->value_count);
     ir_for_each_block(block, function)
         ir_for_each_inst(inst, block)
-            if (may_give_word(zeros, inst))
+            if (may_give_word(intervals, inst))
                 bitset_add(packed, inst->defs[0].value);
     ir_for_each_block(block, function)
         ir_for_each_inst(inst, block)
             ir_for_each_src(src, inst)
-                if (ir_is_value(*src) && !may_read_word(inst, src))
+                if (ir_is_value(*src) && bitset_has(packed, src->value) && !may_read_word(intervals, inst, src))
                     bitset_remove(packed, src->value);
     if (!gains_much(function, packed))
         return;
     ir_for_each_block(block, function)
         ir_for_each_inst(inst, block)
-            pack(inst, packed);
+            pack(intervals, inst, packed);
 }

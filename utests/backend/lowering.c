@@ -208,6 +208,18 @@ TEST(words_are_packed_unless_they_overflow_or_a_user_needs_a_dword)
     CHECK_UNCHANGED(lower_words, "%0 = arguments; %1 = umin %0.ub0, %0.ub1; return %1");
 }
 
+TEST(differences_of_bytes_are_computed_in_signed_words)
+{
+#define DIFFERENCE "%0 = arguments; %1 = iadd %0.ub0, -%0.ub1;"
+    CHECK_PASS(lower_words, DIFFERENCE "%2 = imul %1, 128; %3 = ashr %2, 3; %4 = iadd %3, %0; return %4",
+               "%0 = arguments; %1:16 = iadd %0.ub0, -%0.ub1; %2:16 = imul %1.w0, 128; %3:16 = ashr %2.w0, 3;"
+               "%4 = iadd %3.w0, %0; return %4");
+    CHECK_PASS(lower_words, DIFFERENCE "%2 = imul %1, 129; %3 = iadd %2, %0; return %3",
+               "%0 = arguments; %1:16 = iadd %0.ub0, -%0.ub1; %2 = imul %1.w0, 129; %3 = iadd %2, %0; return %3");
+    CHECK_UNCHANGED(lower_words, DIFFERENCE "%2 = umin %1, %0; return %2");
+    CHECK_UNCHANGED(lower_words, DIFFERENCE "%2 = lshr %1, 3; return %2");
+}
+
 TEST(immediates_go_second_or_to_the_payload)
 {
     CHECK_PASS(lower_immediates, "%0 = arguments; %1:1 = scmp 5, %0 [lt]; %2 = fmad %0, 2.5f, 2.5f; return %1, %2",
