@@ -1,9 +1,9 @@
 /* Simplifies the graph: follows constant branches, joins blocks that always run together, and turns a branch around a
  * few instructions into selects, which cost less than masking lanes off and on.
  *
- * Loads behind a test of coordinates or of their own index, as at the edge of a stencil, are flattened too, so that
- * they can overlap. Nearly all lanes want them, and a read outside a surface gives zero and no fault (IGC,
- * documentation/visa, GATHER4_SCALED).
+ * Loads are flattened too, so that they can overlap, if nearly all lanes want them or if they cost little when none
+ * does. The first holds behind a test of coordinates or of their own index, as at the edge of a stencil. A read outside
+ * a surface or local memory gives zero and no fault (IGC, documentation/visa, GATHER4_SCALED).
  *
  *     b0: branch %c, b1, b2
  *     b1: %2 = iadd %1, 1; jump b2          ->      %2 = iadd %1, 1
@@ -16,7 +16,7 @@
 #include "opt/opt.h"
 
 enum { MAX_COST = 10, MAX_UNIFORM_COST = 5, MAX_COST_WITH_LOADS = 20, SLOW_COST = 4, NEVER = 1000 };
-enum { MAX_DEPTH = 5 };
+enum { MAX_DEPTH = 5, SMALL_TABLE_SIZE = 2048 };
 
 /* Sets of the values that existed when the pass began. */
 struct conditions {
@@ -24,17 +24,22 @@ struct conditions {
     const uint64_t *varying;
     uint64_t *from_memory, *aligned;
     struct ir_inst **definitions;
+    const struct ir_interval *intervals;
 };
 
+static bool is_start_of_buffer(const struct ir_inst *inst)
+{
+    return inst->op == IR_PARAM &&
+           (inst->param.kind == BINARY_PARAM_BUFFER_OFFSET || inst->param.kind == BINARY_PARAM_LOCAL_ADDRESS);
+}
+
 /* The offsets that are multiples of 4 whatever the branches do, given that their buffers are. */
-static uint64_t *find_aligned_offsets(const struct ir_function *function)
+static uint64_t *find_aligned_offsets(const struct ir_function *function, const uint32_t *zeros)
 {
     uint64_t *set = bitset_new(arena_temporary(function->kernel->arena), function->value_count);
-    const uint32_t *zeros = ir_find_zeros(function);
     ir_for_each_block(block, function)
         ir_for_each_inst(inst, block) {
-            bool is_member = inst->op == IR_IADD || inst->op == IR_ISUB ||
-                             (inst->op == IR_PARAM && inst->param.kind == BINARY_PARAM_BUFFER_OFFSET);
+            bool is_member = inst->op == IR_IADD || inst->op == IR_ISUB || is_start_of_buffer(inst);
             ir_for_each_src(src, inst)
                 is_member = is_member && (ir_is_value(*src) ? bitset_has(set, src->value) : src->bits % 4 == 0);
             if (inst->def_count == 1 && (is_member || zeros[inst->defs[0].value] % 4 == 3))
@@ -45,10 +50,11 @@ static uint64_t *find_aligned_offsets(const struct ir_function *function)
 
 static bool can_speculate(const struct conditions *c, const struct ir_inst *inst)
 {
-    if (inst->op != IR_LOAD || inst->memory.space != IR_SURFACE || inst->memory.is_volatile)
+    if (inst->op != IR_LOAD || (inst->memory.space != IR_SURFACE && inst->memory.space != IR_LOCAL) ||
+        inst->memory.is_volatile)
         return false;
     struct ir_operand offset = inst->srcs[0];
-    return inst->memory.alignment < 4 ||
+    return inst->memory.alignment < 4 || (ir_is_immediate(offset) && offset.bits % 4 == 0) ||
            (ir_is_value(offset) && offset.value < c->count && bitset_has(c->aligned, offset.value));
 }
 
@@ -123,26 +129,43 @@ static struct ir_block *end_of_arm(struct ir_block *arm)
     return arm->predecessors.count == 1 && arm->last->op == IR_JUMP ? arm->successors[0] : arm;
 }
 
-/* Gives one of the arm's loads, if it has any. */
+static const struct ir_inst *pure_definition(const struct conditions *c, struct ir_operand x, unsigned depth)
+{
+    const struct ir_inst *inst = ir_is_value(x) && x.value < c->count ? c->definitions[x.value] : NULL;
+    return inst && depth < MAX_DEPTH && ir_op_has(inst->op, IR_PURE) ? inst : NULL;
+}
+
+/* Whether the lanes' values lie so close together that, as offsets, they touch few cache lines. */
+static bool stays_close(const struct conditions *c, struct ir_operand x, unsigned depth)
+{
+    if (!ir_is_value(x) || x.value >= c->count)
+        return !ir_is_value(x);
+    if (!bitset_has(c->varying, x.value) || c->intervals[x.value].high - c->intervals[x.value].low < SMALL_TABLE_SIZE)
+        return true;
+    const struct ir_inst *sum = pure_definition(c, x, depth);
+    return sum && sum->op == IR_IADD && stays_close(c, sum->srcs[0], depth + 1) &&
+           stays_close(c, sum->srcs[1], depth + 1);
+}
+
+static bool is_cheap(const struct conditions *c, const struct ir_inst *load)
+{
+    return load->memory.space == IR_LOCAL || stays_close(c, load->srcs[0], 0);
+}
+
+/* Gives one of the arm's loads, if it has any, and a costly one if it has such. */
 static unsigned cost_of_arm(const struct conditions *c, const struct ir_block *arm, const struct ir_inst **load)
 {
     unsigned cost = 0;
     for (const struct ir_inst *inst = arm->first; inst != arm->last && cost <= MAX_COST_WITH_LOADS; inst = inst->next) {
         unsigned properties = ir_ops[inst->op].properties;
         if (can_speculate(c, inst))
-            *load = inst;
+            *load = *load && is_cheap(c, inst) ? *load : inst;
         else if (!(properties & IR_PURE) || ir_op_has(inst->op, IR_DIVIDES))
             return NEVER;
         if (inst->src_count && inst->op != IR_FNEG && inst->op != IR_FABS && inst->op != IR_MOV)
             cost += properties & IR_MATH || inst->op == IR_FDIV ? SLOW_COST : 1;
     }
     return cost;
-}
-
-static const struct ir_inst *pure_definition(const struct conditions *c, struct ir_operand x, unsigned depth)
-{
-    const struct ir_inst *inst = ir_is_value(x) && x.value < c->count ? c->definitions[x.value] : NULL;
-    return inst && depth < MAX_DEPTH && ir_op_has(inst->op, IR_PURE) ? inst : NULL;
 }
 
 static bool follows_from(const struct conditions *c, struct ir_operand x, struct ir_operand term, unsigned depth)
@@ -182,7 +205,7 @@ static unsigned affordable_cost(const struct conditions *c, struct ir_operand co
     if (!load)
         return MAX_COST;
     bool is_likely = !bitset_has(c->from_memory, condition.value) || tests_index(c, condition, load->srcs[0], 0);
-    return is_likely ? MAX_COST_WITH_LOADS : 0;
+    return is_likely || is_cheap(c, load) ? MAX_COST_WITH_LOADS : 0;
 }
 
 static bool flatten(const struct conditions *c, struct ir_block *block)
@@ -235,9 +258,13 @@ void opt_flatten_branches(struct ir_function *function)
     if (changed)
         ir_order_blocks(function);
 
-    struct conditions conditions = {function->value_count, ir_find_varying(function),
-                                    opt_find_values_from_memory(function), find_aligned_offsets(function),
-                                    ir_find_definitions(function)};
+    const uint32_t *zeros = ir_find_zeros(function);
+    struct conditions conditions = {.count = function->value_count,
+                                    .varying = ir_find_varying(function),
+                                    .from_memory = opt_find_values_from_memory(function),
+                                    .aligned = find_aligned_offsets(function, zeros),
+                                    .definitions = ir_find_definitions(function),
+                                    .intervals = ir_find_intervals(function, zeros)};
 
     /* Backwards, so that inner branches are gone when outer ones are judged. Chains are joined from their heads. */
     ir_for_each_block_reverse(block, function) {

@@ -49,8 +49,21 @@ TEST(flatten_keeps_stores_and_loads_that_data_guards)
     CHECK_UNCHANGED(opt_flatten_branches,
                     "b0: %0:1 = arguments; branch %0, b1, b2; b1: store 0, 1 [local bytes=4]; jump b2; b2: return");
     CHECK_UNCHANGED(opt_flatten_branches,
-                    "b0: %0 = local_id; %1 = load %0 [surface bytes=1]; %2:1 = scmp %1, 0 [ne]; branch %2, b1, b2;"
+                    "b0: %0 = arguments; %1 = load %0 [surface bytes=1]; %2:1 = scmp %1, 0 [ne]; branch %2, b1, b2;"
                     "b1: %3 = load %0 [surface index=1 bytes=1]; jump b2; b2: %4 = phi b0 0, b1 %3; return %4");
+}
+
+TEST(flatten_speculates_loads_that_cost_little)
+{
+    static const char *const loads[] = {"%0 [local", "%1 [surface index=1", "7 [surface index=1"};
+    for (size_t i = 0; i < sizeof loads / sizeof *loads; i++) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 "b0: %%0 = arguments; %%1 = load %%0 [surface bytes=1]; %%2:1 = scmp %%1, 0 [ne]; branch %%2, b1, b2;"
+                 "b1: %%3 = load %s bytes=1]; jump b2; b2: %%4 = phi b0 0, b1 %%3; return %%4",
+                 loads[i]);
+        CHECK_CONTAINS(kernel_text(run_pass("skl", opt_flatten_branches, text), 0), "speculative");
+    }
 }
 
 TEST(flatten_speculates_a_load_behind_a_bound_on_its_index)

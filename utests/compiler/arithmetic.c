@@ -25,6 +25,18 @@ static void narrow_integers(global const ulong *in, global ulong *out)
     out[26] = a / 7 + c / 10 + e % 100 + g % 1000;
 })
 
+TWIN(differences_of_bytes,
+static void differences_of_bytes(global const ulong *in, global ulong *out)
+{
+    for (int i = 0; i < 8; i++) {
+        int a = (uchar)in[i], b = (uchar)(in[i] >> 8), c = (char)(in[i] >> 16), d = (uchar)(in[i] >> 24);
+        int slope = (a - b) * 3 - (c - d), bend = (a + b - 2 * d) * -5 + (slope >> 2);
+        int least = slope < bend ? slope : bend, floored = least < -300 ? -300 : least;
+        int size = (floored < 0 ? -floored : floored) + (a * d >> 3);
+        out[2 * i] = size * (int)in[8], out[2 * i + 1] = (a - d) * (b >> 1) + (bend >> 1) + (int)in[9];
+    }
+})
+
 TWIN(long_arithmetic,
 static void long_arithmetic(global const ulong *in, global ulong *out)
 {
