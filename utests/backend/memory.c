@@ -26,6 +26,36 @@ TEST(addresses_add_their_uniform_terms_before_the_lanes_one)
                "store %4, 0 [local bytes=1]; return");
 }
 
+#define COUNTED_LOOP(start, body)                                                                         \
+    "b0: " start " jump b1; b1: %9 = phi b0 0, b1 %8; %8 = iadd %9, 1; " body " %7:1 = scmp %8, 99 [lt];" \
+    "branch %7, b1, b2; b2: return"
+
+static unsigned count_in_loop(const char *text, const char *operation)
+{
+    struct ir_kernel *kernel = run_pass("skl", rebuild_addresses, text);
+    opt_hoist_invariants(kernel->functions.items[0]);
+    unsigned count = 0;
+    for (const char *at = strstr(kernel_text(kernel, 0), "b1:"); (at = strstr(at + 1, operation));)
+        count++;
+    return count;
+}
+
+TEST(addresses_in_a_loop_share_all_but_their_outer_terms)
+{
+    const char *text = COUNTED_LOOP("%0 = local_id; %1 = param [a=1]; %2 = param [a=2]; %3 = param [a=3];",
+                                    "%4 = iadd %9, %1; %5 = iadd %4, %0; store %5, 0 [local bytes=1];"
+                                    "%10 = iadd %9, %2; %11 = iadd %10, %0; store %11, 0 [local bytes=1];"
+                                    "%12 = iadd %9, %3; %13 = iadd %12, %0; store %13, 0 [local bytes=1];");
+    CHECK_EQ(count_in_loop(text, "iadd"), 1 + 1 + 3); /* the counter, the shared sum, and one for each store */
+}
+
+TEST(the_first_lanes_address_is_fetched_outside_the_loop)
+{
+    const char *text =
+        COUNTED_LOOP("%0 = local_id;", "%1 = iadd %0, %9; %2 = shuffle %1, 0; store %2, 0 [local bytes=1];");
+    CHECK_EQ(count_in_loop(text, "shuffle"), 0);
+}
+
 static void promote_arrays(struct ir_function *function)
 {
     function->kernel->frame_size = 16;

@@ -5,7 +5,8 @@
  *         %2 = load %1
  *
  * A pure instruction whose sources come from outside gives the same in every trip, and cannot trap, so it may run even
- * if the loop would have skipped it. A load moves only if nothing writes its memory and every trip does it. Inner
+ * if the loop would have skipped it. So may a shuffle, as a lane that is active in a loop was so before it.
+ * A load moves only if nothing writes its memory and every trip does it. Inner
  * loops go first, so an instruction can leave several. */
 #include "ir/analysis.h"
 #include "opt/opt.h"
@@ -25,7 +26,7 @@ static bool is_invariant(struct ir_inst *const *definitions, const struct ir_ins
                          bool always_runs)
 {
     bool always_loads = ir_is_invariant_read(inst) && always_runs;
-    if (!(ir_ops[inst->op].properties & IR_PURE) && !always_loads)
+    if (!(ir_ops[inst->op].properties & IR_PURE) && inst->op != IR_SHUFFLE && !always_loads)
         return false;
     ir_for_each_src(src, inst)
         if (ir_is_value(*src) && ir_loop_contains(loop, definitions[src->value]->block))

@@ -85,15 +85,26 @@ static struct sum times(struct sum x, uint32_t factor)
     return x;
 }
 
+/* The unrolled trips of a loop often differ only in an outer uniform term, so that is added last, and they share the
+ * rest. Where nothing is shared, reassociate.c brings the uniform terms together again. */
 static struct ir_operand evaluate(struct ir_builder *b, struct sum x)
 {
-    struct ir_operand totals[2] = {ir_imm32(0), ir_imm32(0)};
+    enum { UNIFORM, VARYING, OUTER, PARTS };
+    struct ir_operand parts[PARTS] = {ir_imm32(0), ir_imm32(0), ir_imm32(0)};
+    unsigned first_inner = 0;
+    bool varies = false;
     for (unsigned i = 0; i < TERMS; i++) {
-        struct ir_operand *total = &totals[is_varying(i)];
-        if (x.terms[i].scale)
-            *total = ir_binary(b, IR_IADD, *total, scaled(b, x.terms[i].value, x.terms[i].scale));
+        varies |= x.terms[i].scale && is_varying(i);
+        if (x.terms[i].scale && !is_varying(i) && i >= class_at(1, false))
+            first_inner = i;
     }
-    return ir_binary_imm(b, IR_IADD, ir_binary(b, IR_IADD, totals[0], totals[1]), x.constant);
+    for (unsigned i = 0; i < TERMS; i++) {
+        struct ir_operand *part = &parts[varies && !is_varying(i) && i < first_inner ? OUTER : is_varying(i)];
+        if (x.terms[i].scale)
+            *part = ir_binary(b, IR_IADD, *part, scaled(b, x.terms[i].value, x.terms[i].scale));
+    }
+    struct ir_operand shared = ir_binary(b, IR_IADD, parts[UNIFORM], parts[VARYING]);
+    return ir_binary_imm(b, IR_IADD, ir_binary(b, IR_IADD, shared, parts[OUTER]), x.constant);
 }
 
 static unsigned class_of(const struct rebuilder *r, struct ir_operand x)
@@ -140,6 +151,19 @@ static struct sum multiply(struct rebuilder *r, struct ir_operand x, struct ir_o
     return product;
 }
 
+/* As one lane sees it. The address of a sub-group's block is that of its first lane. */
+static struct sum in_lane(struct ir_builder *b, struct sum x, struct ir_operand lane)
+{
+    for (unsigned i = 0; i < TERMS; i++)
+        if (is_varying(i) && x.terms[i].scale) {
+            struct ir_operand srcs[] = {x.terms[i].value, lane};
+            struct term seen = {ir_emit(b, IR_SHUFFLE, IR_32, 1, srcs, 2)->defs[0], x.terms[i].scale};
+            x.terms[i - 1] = add_terms(b, x.terms[i - 1], seen);
+            x.terms[i].scale = 0;
+        }
+    return x;
+}
+
 static bool is_linear(const struct rebuilder *r, const struct ir_inst *inst)
 {
     switch (inst->op) {
@@ -147,6 +171,7 @@ static bool is_linear(const struct rebuilder *r, const struct ir_inst *inst)
     case IR_ISUB:
     case IR_IMUL: return true;
     case IR_NOT: return inst->defs[0].size == IR_32;
+    case IR_SHUFFLE:
     case IR_SHL: return ir_is_immediate(inst->srcs[1]);
     case IR_OR:
         return (ir_operand_zeros(r->zeros, inst->srcs[0]) | ir_operand_zeros(r->zeros, inst->srcs[1])) == UINT32_MAX;
@@ -160,6 +185,7 @@ static struct sum decompose(struct rebuilder *r, const struct ir_inst *inst)
     switch (inst->op) {
     case IR_ISUB: return add(&r->b, sum_of(r, x), times(sum_of(r, y), UINT32_MAX));
     case IR_NOT: return add(&r->b, times(sum_of(r, x), UINT32_MAX), (struct sum){.constant = UINT32_MAX});
+    case IR_SHUFFLE: return in_lane(&r->b, sum_of(r, x), y);
     case IR_SHL: return times(sum_of(r, x), 1u << y.bits % 32);
     case IR_IMUL:
         if (ir_is_immediate(y))
