@@ -103,6 +103,38 @@ static void prepare_dense_half(struct job *job)
     prepare_chains(job, 1, 0, 0);
 }
 
+/* Each step adds 1, which stays exact in a half. */
+static void prepare_half_chain(struct job *job)
+{
+    float *values = job_add(job, ELEMENT_FLOAT, DENSE_ITEMS), *expected = job_expect(job, 0);
+    job_add_value(job, ELEMENT_FLOAT, &(float){1});
+    job_add_value(job, ELEMENT_U32, &(cl_int){DENSE_ROUNDS});
+    for (size_t i = 0; i < DENSE_ITEMS; i++) {
+        values[i] = (float)(i % 100);
+        expected[i] = values[i] + DENSE_STEPS;
+    }
+    job->global_size[0] = DENSE_ITEMS;
+}
+
+enum { GEMV_ROWS = 4096, GEMV_COLUMNS = 256 };
+
+static void prepare_half_gemv(struct job *job)
+{
+    static const cl_half minus_two_to_two[] = {0xc000, 0xbc00, 0, 0x3c00, 0x4000};
+    job_add(job, ELEMENT_FLOAT, GEMV_ROWS);
+    cl_half *matrix = job_add(job, ELEMENT_U8, sizeof(cl_half[GEMV_ROWS][GEMV_COLUMNS]));
+    cl_half *vector = job_add(job, ELEMENT_U8, sizeof(cl_half[GEMV_COLUMNS]));
+    float *expected = job_expect(job, 0);
+    job_add_value(job, ELEMENT_U32, &(cl_int){GEMV_COLUMNS});
+    for (int at = 0; at < GEMV_ROWS * GEMV_COLUMNS; at++) {
+        int column = at % GEMV_COLUMNS, weight = at % 23 % 5, input = column % 7 % 5;
+        matrix[at] = minus_two_to_two[weight];
+        vector[column] = minus_two_to_two[input];
+        expected[at / GEMV_COLUMNS] += (float)((weight - 2) * (input - 2));
+    }
+    job->global_size[0] = GEMV_ROWS;
+}
+
 enum { STREAM_WORDS = 1 << 23 };
 
 static void prepare_stream(struct job *job)
@@ -150,4 +182,8 @@ void compare_features(void)
     compare_own_kernel((struct workload){"gemm_sub_group", "cl_intel_subgroups", prepare_gemm}, GIGAFLOPS,
                        2.0 * GEMM_SIDE * GEMM_SIDE * GEMM_SIDE);
     compare_own_kernel((struct workload){"dense_half", "cl_khr_fp16", prepare_dense_half}, GIGAFLOPS, dense_operations);
+    compare_own_kernel((struct workload){"half_chain", "cl_khr_fp16", prepare_half_chain}, GIGAFLOPS,
+                       dense_operations / DENSE_CHAINS);
+    compare_own_kernel((struct workload){"half_gemv", "cl_khr_fp16", prepare_half_gemv}, GIGAFLOPS,
+                       2.0 * GEMV_ROWS * GEMV_COLUMNS);
 }

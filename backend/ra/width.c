@@ -74,6 +74,9 @@ static unsigned overhead_of(const struct ir_inst *inst)
         return CHAINED_SEND_OVERHEAD;
     if (inst->op == IR_SEND)
         return SEND_OVERHEAD;
+    /* Sixteen halves leave a pipe so soon that an EU's threads cannot fill the wait for the result. */
+    if (inst->def_count && inst->defs[0].size == IR_16 && ir_ops[inst->op].kind == IR_KIND_FLOAT)
+        return 1;
     return inst->op == IR_BRANCH ? BRANCH_OVERHEAD : inst->is_scalar;
 }
 
