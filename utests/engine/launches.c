@@ -177,6 +177,12 @@ TEST(launch_with_the_most_arguments_and_the_largest_group)
                              out[get_local_id(0)] += t.words[get_local_id(0) % 250];
                          }),
                      NULL);
+    /* The smallest Gen7 GPUs, of up to six EUs, lack the room to give every thread its own copy of the arguments. */
+    cl_uint units;
+    OK(clGetDeviceInfo(the_device(), CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    if (units <= 6)
+        OK(clGetKernelWorkGroupInfo(kernel, the_device(), CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group, NULL));
+    CHECK(group >= 256);
     cl_uint words[250], got[1024];
     for (size_t i = 0; i < COUNT(words); i++)
         words[i] = (cl_uint)test_random();
