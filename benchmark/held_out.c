@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <tgmath.h>
-#include <time.h>
 
 typedef uint8_t uchar;
 typedef uint16_t ushort;
@@ -28,16 +27,18 @@ static int max(int a, int b)
     return a > b ? a : b;
 }
 
+static uint rotate(uint word, uint count)
+{
+    return word << count % 32 | word >> -count % 32;
+}
+
 #define kernel static
 #define global
 #define get_global_id(dimension) host_ids[dimension]
 #define clamp(x, low, high) min(max(x, low), high)
 
-#include "held_out/hodgkin_huxley.cl"
-#include "held_out/kalman_tracks.cl"
-#include "held_out/poly1305.cl"
-#include "held_out/remove_logo.cl"
-#include "held_out/selective_scan.cl"
+#include "held_out/rc4_keystream.cl"
+#include "held_out/sm3.cl"
 
 #define ON_HOST(job)                                                                          \
     for (host_ids[1] = 0; host_ids[1] < (job)->global_size[1] || !host_ids[1]; host_ids[1]++) \
@@ -153,6 +154,12 @@ static void launch(struct job *job, size_t columns, size_t rows, size_t group_co
 /* The tolerance that lets a byte of a bright picture round the other way. */
 static const double one_level = 1 / 200.0;
 
+/* The index of a pixel in a picture with its edges extended. */
+static int pixel_at(int width, int height, int x, int y)
+{
+    return clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1);
+}
+
 /* What a linear sampler reads from an image of bytes, with its edges extended. Texels' centres lie at the halves. */
 static double interpolate(const uchar *image, int width, int height, double x, double y, int channel)
 {
@@ -160,8 +167,8 @@ static double interpolate(const uchar *image, int width, int height, double x, d
     double sum = 0;
     for (int j = top; j <= top + 1; j++)
         for (int i = left; i <= left + 1; i++)
-            sum += image[4 * (clamp(j, 0, height - 1) * width + clamp(i, 0, width - 1)) + channel] *
-                   (1 - fabs(i + 0.5 - x)) * (1 - fabs(j + 0.5 - y));
+            sum +=
+                image[4 * pixel_at(width, height, i, j) + channel] * (1 - fabs(i + 0.5 - x)) * (1 - fabs(j + 0.5 - y));
     return sum;
 }
 
@@ -180,536 +187,674 @@ static void *scratch(size_t size)
     return memory;
 }
 
-static void prepare_count_triangles(struct job *job)
+/* Sturm's theorem: the signs of the leading minors change once for each eigenvalue below the shift. */
+static int sign_changes(const float *diagonal, const float *beside, int order, double shift)
 {
-    enum { VERTICES = 1500, EDGES = 12000, COMMUNITY = 50 };
-    uint *triangles = results(job, ELEMENT_U32, VERTICES), *first_edges = job_add(job, ELEMENT_U32, VERTICES + 1);
-    uint *sources = job_add(job, ELEMENT_U32, EDGES), *targets = job_add(job, ELEMENT_U32, EDGES);
-    bool(*joined)[VERTICES] = scratch(sizeof(bool[VERTICES][VERTICES]));
-    integer(job, EDGES);
-    launch(job, round_up(EDGES, 64), 0, 0, 0, 0);
-    /* As among people, most ties stay within a community. */
-    for (int edges = 0; edges < EDGES;) {
-        int a = random_word(job) % VERTICES, b = random_word(job) % VERTICES;
-        if (random_word(job) % 4)
-            b = a - a % COMMUNITY + b % COMMUNITY;
-        if (a < b && !joined[a][b]) {
-            joined[a][b] = true;
-            edges++;
-        }
+    double earlier = 1, minor = diagonal[0] - shift;
+    int changes = minor < 0;
+    for (int i = 1; i < order; i++) {
+        double next = (diagonal[i] - shift) * minor - (double)beside[i - 1] * beside[i - 1] * earlier;
+        changes += (next < 0) != (minor < 0);
+        earlier = minor;
+        minor = next;
     }
-    for (int a = 0, edge = 0; a < VERTICES; first_edges[++a] = edge)
-        for (int b = a + 1; b < VERTICES; b++)
-            if (joined[a][b]) {
-                sources[edge] = a;
-                targets[edge++] = b;
-            }
-    for (int edge = 0; edge < EDGES; edge++)
-        for (int c = 0; c < VERTICES; c++)
-            if (joined[sources[edge]][c] && joined[targets[edge]][c]) {
-                triangles[sources[edge]]++;
-                triangles[targets[edge]]++;
-                triangles[c]++;
-            }
-    free(joined);
+    return changes;
 }
 
-/* Adds one tetrahedron's matrix. Its edges from the first corner give a metric, whose inverse holds the products of
- * the shape functions' gradients. */
-static void add_conduction(double *matrix, const double *nodes, const int *corners, double conductivity)
+static void prepare_bisect_eigenvalues(struct job *job)
 {
-    double metric[3][3] = {{0}}, cofactors[3][3], determinant = 0;
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            for (int axis = 0; axis < 3; axis++) {
-                double origin = nodes[3 * corners[0] + axis];
-                metric[i][j] +=
-                    (nodes[3 * corners[i + 1] + axis] - origin) * (nodes[3 * corners[j + 1] + axis] - origin);
-            }
-    for (int i = 0; i < 3; i++) {
-        const double *next = metric[(i + 1) % 3], *last = metric[(i + 2) % 3];
-        for (int j = 0; j < 3; j++)
-            cofactors[i][j] = next[(j + 1) % 3] * last[(j + 2) % 3] - next[(j + 2) % 3] * last[(j + 1) % 3];
-        determinant += metric[i][0] * cofactors[i][0];
-    }
-    for (int i = 1; i < 4; i++)
-        for (int j = 1; j < 4; j++) {
-            double entry = conductivity * cofactors[i - 1][j - 1] / (6 * sqrt(determinant));
-            matrix[4 * i + j] += entry;
-            matrix[4 * i] -= entry;
-            matrix[j] -= entry;
-            matrix[0] += entry;
+    enum { ORDER = 24, MATRICES = 80, COUNT = ORDER * MATRICES };
+    float *eigenvalues = results(job, ELEMENT_FLOAT, COUNT);
+    float *diagonals = floats(job, COUNT, -2, 2), *off_diagonals = floats(job, COUNT, 0.2f, 1);
+    integer(job, ORDER);
+    double bound = real(job, 4);
+    real(job, 5e-7f);
+    launch(job, ORDER, MATRICES, 0, 0, 4e-7);
+    for (int id = 0; id < COUNT; id++) {
+        int rank = id % ORDER, first = id - rank;
+        double estimate = 0;
+        for (int bit = 1; bit < 40; bit++) {
+            bool is_above = sign_changes(diagonals + first, off_diagonals + first, ORDER, estimate) > rank;
+            estimate += ldexp(is_above ? -bound : bound, -bit);
         }
+        eigenvalues[id] = (float)estimate;
+    }
 }
 
-static void prepare_element_stiffness(struct job *job)
+static double scalar_product(const double a[3], const double b[3])
 {
-    enum { CUBES = 10, SIDE = CUBES + 1, NODES = SIDE * SIDE * SIDE, COUNT = 6 * CUBES * CUBES * CUBES };
-    static const int strides[3] = {1, SIDE, SIDE * SIDE};
-    double *matrices = results(job, ELEMENT_DOUBLE, 16 * COUNT), *nodes = job_add(job, ELEMENT_DOUBLE, 3 * NODES);
-    int *corners = job_add(job, ELEMENT_U32, 4 * COUNT);
-    double *conductivities = job_add(job, ELEMENT_DOUBLE, COUNT);
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* Interpolates a field on a periodic grid, whose nodes have four floats each. */
+static void field_at(double value[3], const float *field, int side, const float *position)
+{
+    value[0] = value[1] = value[2] = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        int node = 0;
+        double weight = 1;
+        for (int axis = 2; axis >= 0; axis--) {
+            int line = (int)position[axis] + (corner >> axis & 1);
+            node = node * side + line % side;
+            weight *= 1 - fabs((double)position[axis] - line);
+        }
+        for (int axis = 0; axis < 3; axis++)
+            value[axis] += weight * field[4 * node + axis];
+    }
+}
+
+static void prepare_boris_push(struct job *job)
+{
+    enum { SIDE = 12, NODES = SIDE * SIDE * SIDE, COUNT = 16000 };
+    floats(job, 4 * COUNT, 0, SIDE);
+    floats(job, 4 * COUNT, -0.8f, 0.8f);
+    float *position = changed_copy(job, 0, sizeof(float)), *momentum = changed_copy(job, 1, sizeof(float));
+    float *electric = floats(job, 4 * NODES, -0.2f, 0.2f), *magnetic = floats(job, 4 * NODES, 0.3f, 0.9f);
+    integer(job, SIDE);
     integer(job, COUNT);
-    launch(job, round_up(COUNT, 64), 0, 0, 0, 1e-14);
-    for (int i = 0; i < 3 * NODES; i++)
-        nodes[i] = 0.01 * (0.3 * random_fraction(job) + (double)(i / 3 / strides[i % 3] % SIDE));
-    /* A cube is six tetrahedra, one for each order in which a path to its far corner can take the axes. */
-    for (int id = 0; id < COUNT; id++, corners += 4) {
-        int cube = id / 6, first_axis = id % 3, turn = 1 + id / 3 % 2;
-        corners[0] = cube % CUBES + cube / CUBES % CUBES * strides[1] + cube / (CUBES * CUBES) * strides[2];
+    double charge_per_mass = real(job, -1), interval = real(job, 0.5f), half_kick = charge_per_mass * interval / 2;
+    launch(job, round_up(COUNT, 128), 0, 128, 0, 5e-7);
+    for (int id = 0; id < COUNT; id++, position += 4, momentum += 4) {
+        double e[3], b[3], before[3], after[3];
+        field_at(e, electric, SIDE, position);
+        field_at(b, magnetic, SIDE, position);
         for (int i = 0; i < 3; i++)
-            corners[i + 1] = corners[i] + strides[(first_axis + i * turn) % 3];
-        conductivities[id] = 40 + 20 * random_fraction(job);
-        add_conduction(matrices + 16 * id, nodes, corners, conductivities[id]);
+            before[i] = momentum[i] + half_kick * e[i];
+        /* Rodrigues's formula turns the momentum about the magnetic field. */
+        double strength = sqrt(scalar_product(b, b)), along = scalar_product(before, b) / (strength * strength);
+        double angle = 2 * atan(half_kick * strength / sqrt(1 + scalar_product(before, before)));
+        for (int i = 0; i < 3; i++) {
+            double sideways = (before[(i + 1) % 3] * b[(i + 2) % 3] - before[(i + 2) % 3] * b[(i + 1) % 3]) / strength;
+            after[i] =
+                along * b[i] + (before[i] - along * b[i]) * cos(angle) + sideways * sin(angle) + half_kick * e[i];
+        }
+        for (int i = 0; i < 3; i++) {
+            double moved = position[i] + interval * after[i] / sqrt(1 + scalar_product(after, after));
+            position[i] = (float)fmod(moved + SIDE, SIDE);
+            momentum[i] = (float)after[i];
+        }
     }
 }
 
-static void prepare_hodgkin_huxley(struct job *job)
+static void prepare_brush_mask(struct job *job)
 {
-    enum { CELLS = 8000, SETTLING_STEPS = 300 };
-    static const float resting_gates[3] = {0.053f, 0.596f, 0.318f};
-    float *voltages = floats(job, CELLS, -70, -60), *gates = job_add(job, ELEMENT_FLOAT, 3 * CELLS);
-    float *stimuli = floats(job, CELLS, 0, 20);
-    int cells = integer(job, CELLS), steps = integer(job, 8);
-    float interval = real(job, 0.02f);
-    launch(job, round_up(CELLS, 64), 0, 0, 0, 5e-6);
-    for (int i = 0; i < 3 * CELLS; i++)
-        gates[i] = resting_gates[i / CELLS];
-    /* Leaves the cells at all stages of a spike. */
-    ON_HOST(job) hodgkin_huxley(voltages, gates, stimuli, cells, random_word(job) % SETTLING_STEPS, interval);
-    voltages = changed_copy(job, 0, sizeof(float));
-    gates = changed_copy(job, 1, sizeof(float));
-    ON_HOST(job) hodgkin_huxley(voltages, gates, stimuli, cells, steps, interval);
+    enum { COLUMNS = 210, ROWS = 140, POINTS = 16 };
+    float *mask = results(job, ELEMENT_FLOAT, COLUMNS * ROWS);
+    struct stroke_point {
+        float x, y, radius, opacity;
+    } *points = job_add(job, ELEMENT_FLOAT, 4 * POINTS);
+    integer(job, POINTS);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    double hardness = real(job, 0.4f);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 5e-6);
+    for (int i = 0; i < POINTS; i++) {
+        float step = (float)i, pressure = 0.5f + 0.4f * sin(0.2f * step) + 0.1f * random_fraction(job);
+        points[i] = (struct stroke_point){22 + 11 * step, 70 + 40 * sin(0.45f * step), 24 * pressure, pressure};
+    }
+    for (int at = 0; at < COLUMNS * ROWS; at++)
+        for (const struct stroke_point *from = points, *to = from + 1; to < points + POINTS; from++, to++) {
+            int column = at % COLUMNS, row = at / COLUMNS;
+            double complex start = from->x + from->y * I, segment = to->x + to->y * I - start;
+            double complex relative = (column + (double)row * I - start) / segment;
+            double along = fmin(fmax(creal(relative), 0), 1),
+                   radius = from->radius + along * (to->radius - from->radius);
+            double falloff = fmin(fmax(1 - cabs((relative - along) * segment) / radius, 0) / (1 - hardness), 1);
+            mask[at] =
+                (float)fmax(mask[at], falloff * falloff * (from->opacity + along * (to->opacity - from->opacity)));
+        }
+}
+
+/* Returns how many vertices are still without a colour. */
+static uint colouring_round(int *out, const int *in, const uint *priorities, const int *first_edges,
+                            const int *neighbours, int count)
+{
+    uint remaining = 0;
+    for (int vertex = 0; vertex < count; vertex++) {
+        bool is_taken[64] = {false}, is_due = in[vertex] < 0;
+        for (int edge = first_edges[vertex]; edge < first_edges[vertex + 1]; edge++) {
+            int other = neighbours[edge];
+            if (in[other] >= 0)
+                is_taken[in[other]] = true;
+            else
+                is_due &= ((ulong)priorities[vertex] << 32 | vertex) > ((ulong)priorities[other] << 32 | other);
+        }
+        out[vertex] = is_due ? 0 : in[vertex];
+        while (is_due && is_taken[out[vertex]])
+            out[vertex]++;
+        remaining += out[vertex] < 0;
+    }
+    return remaining;
+}
+
+static void prepare_colour_graph(struct job *job)
+{
+    enum { SIDE = 150, COUNT = SIDE * SIDE, REACH = 2, MOST_NEIGHBOURS = 24, ROUNDS = 5 };
+    int *new_colours = results(job, ELEMENT_U32, COUNT);
+    uint *remaining = results(job, ELEMENT_U32, 1);
+    int *colours = job_add(job, ELEMENT_U32, COUNT);
+    uint *priorities = words(job, COUNT, 1 << 16);
+    int *first_edges = job_add(job, ELEMENT_U32, COUNT + 1);
+    int *neighbours = job_add(job, ELEMENT_U32, MOST_NEIGHBOURS * COUNT);
+    integer(job, COUNT);
+    launch(job, round_up(COUNT, 64), 0, 0, 0, 0);
+    /* As in an irregular mesh, a vertex is joined to some of those near it. */
+    for (int a = 0, edge = 0; a < COUNT; first_edges[++a] = edge)
+        for (int y = max(a / SIDE - REACH, 0); y <= min(a / SIDE + REACH, SIDE - 1); y++)
+            for (int x = max(a % SIDE - REACH, 0); x <= min(a % SIDE + REACH, SIDE - 1); x++)
+                if (y * SIDE + x != a && (priorities[a] ^ priorities[y * SIDE + x]) % 5 < 2)
+                    neighbours[edge++] = y * SIDE + x;
+    /* The rounds before this one make its input. */
+    memset(new_colours, -1, sizeof(int[COUNT]));
+    for (int i = 0; i < ROUNDS; i++) {
+        memcpy(colours, new_colours, sizeof(int[COUNT]));
+        *remaining = colouring_round(new_colours, colours, priorities, first_edges, neighbours, COUNT);
+    }
+}
+
+static double chroma_gap(const float *sharp, const float *soft)
+{
+    double green = (double)sharp[1] - soft[1];
+    return pow((double)sharp[0] - soft[0] - green, 2) + pow((double)sharp[2] - soft[2] - green, 2);
+}
+
+static void prepare_defringe(struct job *job)
+{
+    enum { COLUMNS = 210, ROWS = 140, RADIUS = 2, SPAN = 2 * RADIUS + 1 };
+    float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
+    float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
+    float *blurred = job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    integer(job, RADIUS);
+    double threshold = real(job, 0.01f);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 5e-7);
+    for (int at = 0; at < COLUMNS * ROWS; at++)
+        for (int i = 0; i < SPAN * SPAN; i++) {
+            int other = pixel_at(COLUMNS, ROWS, at % COLUMNS + i % SPAN - RADIUS, at / COLUMNS + i / SPAN - RADIUS);
+            for (int channel = 0; channel < 4; channel++)
+                blurred[4 * at + channel] += in[4 * other + channel] / (SPAN * SPAN);
+        }
+    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
+        int pixel = at / 4, channel = at % 4;
+        double sum = 0, total = 0, kept = threshold / fmax(chroma_gap(in + 4 * pixel, blurred + 4 * pixel), threshold);
+        for (int i = 0; i < SPAN * SPAN; i++) {
+            int dx = i % SPAN - RADIUS, dy = i / SPAN - RADIUS;
+            int other = 4 * pixel_at(COLUMNS, ROWS, pixel % COLUMNS + dx, pixel / COLUMNS + dy);
+            double weight =
+                (dx * dx + dy * dy <= RADIUS * RADIUS) / (chroma_gap(in + other, blurred + other) + threshold);
+            sum += weight * ((double)in[other + channel] - in[other + 1]);
+            total += weight;
+        }
+        out[at] = channel % 2 ? in[at] : (float)(kept * in[at] + (1 - kept) * (in[4 * pixel + 1] + sum / total));
+    }
+}
+
+static void prepare_detect_combing(struct job *job)
+{
+    enum { COLUMNS = 480, ROWS = 270, BLOCK = 16, ACROSS = COLUMNS / BLOCK, PAN = 4 };
+    uchar *mask = results(job, ELEMENT_U8, COLUMNS * ROWS);
+    uint *counts = results(job, ELEMENT_U32, ACROSS * round_up(ROWS, BLOCK) / BLOCK);
+    uchar *luma = job_add(job, ELEMENT_U8, COLUMNS * ROWS);
+    uchar *previous = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    int threshold = integer(job, 9), least_motion = integer(job, 6);
+    launch(job, COLUMNS, round_up(ROWS, BLOCK), BLOCK, BLOCK, 0);
+    /* The camera pans, and the odd lines are taken later than the even ones. */
+    for (int at = 0; at < COLUMNS * ROWS; at++)
+        luma[at] = scene(job, at % COLUMNS + PAN * (1 + at / COLUMNS % 2), at / COLUMNS, 0);
+    for (int at = 2 * COLUMNS; at < COLUMNS * (ROWS - 2); at++) {
+        static const int taps[5] = {1, -3, 4, -3, 1};
+        int up = luma[at] - luma[at - COLUMNS], down = luma[at] - luma[at + COLUMNS], response = 0;
+        for (int i = 0; i < 5; i++)
+            response += taps[i] * luma[at + (i - 2) * COLUMNS];
+        if (up * down > 0 && min(abs(up), abs(down)) > threshold && abs(response) > 6 * threshold &&
+            abs(luma[at] - previous[at]) >= least_motion) {
+            mask[at] = 255;
+            counts[at / COLUMNS / BLOCK * ACROSS + at % COLUMNS / BLOCK]++;
+        }
+    }
+}
+
+/* Of a normal half. */
+static double half_value(uint bits)
+{
+    return ldexp(bits >> 15 ? -1.0 : 1.0, (int)(bits >> 10 & 31) - 25) * (1024 + bits % 1024);
+}
+
+static void prepare_embedding_bag(struct job *job)
+{
+    enum { ROWS = 4000, FEATURES = 64, BAGS = 1024, LARGEST_BAG = 24, PADDING = 0 };
+    float *out = results(job, ELEMENT_FLOAT, BAGS * FEATURES);
+    ushort *table = job_add(job, ELEMENT_U8, sizeof(ushort[ROWS * FEATURES]));
+    int *indices = job_add(job, ELEMENT_U32, BAGS * LARGEST_BAG);
+    float *weights = floats(job, BAGS * LARGEST_BAG, 0.1f, 1);
+    int *first_indices = job_add(job, ELEMENT_U32, BAGS + 1);
+    integer(job, FEATURES);
+    integer(job, PADDING);
+    launch(job, FEATURES / 4, BAGS, 0, 0, 6e-7);
+    /* Either sign, and magnitudes from 1/32 to 1. */
+    for (int i = 0; i < ROWS * FEATURES; i++) {
+        uint sign = random_word(job) & 0x8000;
+        table[i] = sign | (0x2800 + random_word(job) % 0x1400);
+    }
+    /* A few items are far more popular than the rest. */
+    for (int i = 0; i < BAGS * LARGEST_BAG; i++)
+        indices[i] = (int)pow(ROWS, random_fraction(job)) - 1;
+    for (int bag = 0; bag < BAGS; bag++)
+        first_indices[bag + 1] = first_indices[bag] + random_word(job) % (LARGEST_BAG + 1);
+    for (int at = 0; at < BAGS * FEATURES; at++) {
+        double sum = 0, total = 0;
+        for (int i = first_indices[at / FEATURES]; i < first_indices[at / FEATURES + 1]; i++)
+            if (indices[i] != PADDING) {
+                sum += weights[i] * half_value(table[indices[i] * FEATURES + at % FEATURES]);
+                total += weights[i];
+            }
+        out[at] = total > 0 ? (float)(sum / total) : 0;
+    }
 }
 
 static double grey_level(const uchar *image, int width, int height, int x, int y)
 {
-    const uchar *pixel = image + 4 * (clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1));
-    return (0.299 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2]) / 255;
+    const uchar *pixel = image + 4 * pixel_at(width, height, x, y);
+    return (pixel[0] + pixel[1] + pixel[2]) / (3 * 255.0);
 }
 
-static void prepare_hog_cells(struct job *job)
+static double exposure_quality(const uchar *image, int width, int height, int at, const float *exponents, double spread)
 {
-    enum { COLUMNS = 192, ROWS = 128, CELL = 8, BINS = 9 };
-    float *features = results(job, ELEMENT_FLOAT, BINS * (COLUMNS / CELL) * (ROWS / CELL));
-    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-    launch(job, COLUMNS, ROWS, CELL, CELL, 1e-5);
-    for (int y = 0; y < ROWS; y++)
-        for (int x = 0; x < COLUMNS; x++) {
-            float *cell = features + BINS * (y / CELL * (COLUMNS / CELL) + x / CELL);
-            double dx = grey_level(in, COLUMNS, ROWS, x + 1, y) - grey_level(in, COLUMNS, ROWS, x - 1, y);
-            double dy = grey_level(in, COLUMNS, ROWS, x, y + 1) - grey_level(in, COLUMNS, ROWS, x, y - 1);
-            for (int bin = 0; bin < BINS; bin++) {
-                double apart = fabs(remainder(atan2(dy, dx) * BINS / M_PI - bin, BINS));
-                cell[bin] += (float)(hypot(dx, dy) * fmax(1 - apart, 0));
-            }
-        }
-}
-
-static void prepare_householder(struct job *job)
-{
-    enum { ROWS = 320, COLUMNS = 400, PIVOT = 20 };
-    floats(job, ROWS * COLUMNS, -1, 1);
-    float *matrix = changed_copy(job, 0, sizeof(float)), *reflector = job_add(job, ELEMENT_FLOAT, ROWS);
-    double squares = 0;
-    for (int row = PIVOT; row < ROWS; row++) {
-        reflector[row] = matrix[row * COLUMNS + PIVOT];
-        squares += reflector[row] * reflector[row];
+    int x = at % width, y = at / width;
+    double grey = grey_level(image, width, height, x, y), laplacian = -4 * grey, from_grey = 0, from_middle = 0;
+    for (int step = -1; step <= 1; step += 2)
+        laplacian += grey_level(image, width, height, x + step, y) + grey_level(image, width, height, x, y + step);
+    for (int i = 0; i < 3; i++) {
+        from_grey += pow(image[4 * at + i] / 255.0 - grey, 2);
+        from_middle += pow(image[4 * at + i] / 255.0 - 0.5, 2);
     }
-    reflector[PIVOT] += (float)copysign(sqrt(squares), reflector[PIVOT]);
-    double scale = real(job, (float)(1 / (sqrt(squares) * fabs(reflector[PIVOT]))));
-    integer(job, ROWS);
-    integer(job, COLUMNS);
-    integer(job, PIVOT);
-    launch(job, round_up(COLUMNS - PIVOT - 1, 16), 8, 16, 8, 1e-6);
-    for (int column = PIVOT + 1; column < COLUMNS; column++) {
-        double projection = 0;
-        for (int row = PIVOT; row < ROWS; row++)
-            projection += scale * reflector[row] * matrix[row * COLUMNS + column];
-        for (int row = PIVOT; row < ROWS; row++)
-            matrix[row * COLUMNS + column] -= (float)(projection * reflector[row]);
+    return exp(exponents[0] * log(fabs(laplacian) + 0.02) + exponents[1] * log(sqrt(from_grey) + 0.02) -
+               exponents[2] * from_middle / (2 * spread * spread));
+}
+
+static void prepare_exposure_fusion(struct job *job)
+{
+    enum { COLUMNS = 180, ROWS = 120, SHOTS = 3 };
+    float *weights = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
+    uchar *shots[SHOTS];
+    for (int shot = 0; shot < SHOTS; shot++) {
+        shots[shot] = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+        for (int i = 0; i < 4 * COLUMNS * ROWS; i++)
+            shots[shot][i] = (uchar)fmin(shots[shot][i] * pow(1.6, shot - 1), 255);
     }
-}
-
-/* Half the sum of the magnitudes of a residual's Hadamard transform. */
-static uint hadamard_cost(const int residual[16])
-{
-    uint cost = 0;
-    for (int frequency = 0; frequency < 16; frequency++) {
-        int sum = 0;
-        for (int i = 0; i < 16; i++)
-            sum += __builtin_parity(frequency & i) ? -residual[i] : residual[i];
-        cost += abs(sum);
-    }
-    return cost / 2;
-}
-
-static void prepare_intra_modes(struct job *job)
-{
-    enum { ACROSS = 160, DOWN = 90, PITCH = 4 * (ACROSS + 1), ROWS = 4 * (DOWN + 1), MODES = 4 };
-    uchar *modes = results(job, ELEMENT_U8, ACROSS * DOWN);
-    uint *costs = results(job, ELEMENT_U32, ACROSS * DOWN);
-    uchar *luma = paint_bytes(job, job_add(job, ELEMENT_U8, PITCH * ROWS), PITCH, ROWS, 1);
-    integer(job, PITCH);
-    launch(job, ACROSS, DOWN, 0, 0, 0);
-    for (int id = 0; id < ACROSS * DOWN; id++) {
-        const uchar *block = luma + 4 * (id / ACROSS + 1) * PITCH + 4 * (id % ACROSS + 1);
-        int residuals[MODES][16], sum = 0;
-        for (int i = 0; i < 4; i++)
-            sum += block[i - PITCH] + block[i * PITCH - 1];
-        for (int i = 0; i < 16; i++) {
-            int above = block[i % 4 - PITCH], beside = block[i / 4 * PITCH - 1];
-            int predicted[MODES] = {above, beside, (sum + 4) / 8, clamp(above + beside - block[-PITCH - 1], 0, 255)};
-            for (int mode = 0; mode < MODES; mode++)
-                residuals[mode][i] = block[i / 4 * PITCH + i % 4] - predicted[mode];
-        }
-        for (int mode = 0; mode < MODES; mode++) {
-            uint cost = hadamard_cost(residuals[mode]);
-            if (!mode || cost < costs[id]) {
-                costs[id] = cost;
-                modes[id] = mode;
-            }
-        }
-    }
-}
-
-static void prepare_invert_negative(struct job *job)
-{
-    enum { COLUMNS = 300, ROWS = 200 };
-    float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
-    float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
-    const float *film_base = four_reals(job, 0.9f, 0.55f, 0.35f, 1), *range = four_reals(job, 1.1f, 1.25f, 1.4f, 1);
-    double exposure = real(job, 1.3f), paper_grade = real(job, 1.8f), shoulder = real(job, 0.75f);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 3e-6);
-    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
-        in[at] *= film_base[at % 4];
-        double passed = pow((double)in[at] / film_base[at % 4], 1.0 / range[at % 4]);
-        double printed = pow(exposure * (1 - passed), paper_grade);
-        if (printed > shoulder)
-            printed = 1 - (1 - shoulder) * exp((shoulder - printed) / (1 - shoulder));
-        out[at] = at % 4 == 3 ? in[at] : (float)printed;
-    }
-}
-
-struct seed {
-    int16_t x, y; /* negative where none is known */
-};
-
-static void flood(struct seed *out, const struct seed *in, int width, int height, int jump)
-{
-    for (int at = 0; at < width * height; at++) {
-        int x = at % width, y = at / width, least = INT32_MAX;
-        out[at] = (struct seed){-1, -1};
-        for (int i = 0; i < 9; i++) {
-            int column = x + (i % 3 - 1) * jump, row = y + (i / 3 - 1) * jump;
-            if (column < 0 || column >= width || row < 0 || row >= height)
-                continue;
-            struct seed seed = in[row * width + column];
-            int squared = (seed.x - x) * (seed.x - x) + (seed.y - y) * (seed.y - y);
-            if (seed.x >= 0 && squared < least) {
-                least = squared;
-                out[at] = seed;
-            }
-        }
-    }
-}
-
-static void prepare_jump_flood(struct job *job)
-{
-    enum { COLUMNS = 360, ROWS = 200, SIZE = sizeof(struct seed[COLUMNS * ROWS]), FIRST_JUMP = 64, JUMP = 4 };
-    struct seed *out = results(job, ELEMENT_U8, SIZE), *in = job_add(job, ELEMENT_U8, SIZE);
-    integer(job, COLUMNS);
-    integer(job, ROWS);
-    integer(job, JUMP);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 8), 16, 8, 0);
-    for (int at = 0; at < COLUMNS * ROWS; at++)
-        out[at] = random_word(job) % 200 ? (struct seed){-1, -1} : (struct seed){at % COLUMNS, at / COLUMNS};
-    /* The passes before this one make its input. */
-    for (int jump = FIRST_JUMP; jump >= JUMP; jump /= 2)
-        flood(out, memcpy(in, out, SIZE), COLUMNS, ROWS, jump);
-}
-
-static void prepare_kalman_tracks(struct job *job)
-{
-    enum { COUNT = 10000 };
-    track *tracks = job_add(job, ELEMENT_FLOAT, COUNT * sizeof(track) / sizeof(float));
-    float *positions = floats(job, 2 * COUNT, -10, 10);
-    uchar *detected = bytes(job, COUNT, 8);
-    int count = integer(job, COUNT);
-    float interval = real(job, 0.1f), process_noise = real(job, 0.5f), sensor_noise = real(job, 0.2f);
-    launch(job, round_up(COUNT, 64), 0, 0, 0, 5e-7);
-    /* A covariance is symmetric, and a heavy diagonal makes it positive definite. */
-    for (int id = 0; id < COUNT; id++)
-        for (int i = 0; i < 4; i++) {
-            tracks[id].state[i] = (i < 2 ? positions[2 * id + i] : 0) + 2 * random_fraction(job) - 1;
-            tracks[id].covariance[i][i] = 1 + random_fraction(job);
-            for (int j = 0; j < i; j++)
-                tracks[id].covariance[i][j] = tracks[id].covariance[j][i] = 0.5f * random_fraction(job) - 0.25f;
-        }
-    tracks = changed_copy(job, 0, sizeof(float));
-    ON_HOST(job) kalman_tracks(tracks, positions, detected, count, interval, process_noise, sensor_noise);
-}
-
-static int ascending(const void *left, const void *right)
-{
-    ulong a = *(const ulong *)left, b = *(const ulong *)right;
-    return (a > b) - (a < b);
-}
-
-/* A record has its key above its value. */
-static void sort_runs(uint *keys, uint *values, ulong *records, int count, int run_length)
-{
-    for (int start = 0; start < count; start += run_length)
-        qsort(records + start, run_length, sizeof *records, ascending);
-    for (int i = 0; i < count; i++) {
-        keys[i] = records[i] >> 32;
-        values[i] = (uint)records[i];
-    }
-}
-
-static void prepare_merge_runs(struct job *job)
-{
-    enum { COUNT = 1 << 16, RUN = 2048, SHARE = 8 };
-    uint *merged_keys = results(job, ELEMENT_U32, COUNT), *merged_values = results(job, ELEMENT_U32, COUNT);
-    uint *keys = words(job, COUNT, 50000), *values = job_add(job, ELEMENT_U32, COUNT);
-    ulong *records = scratch(sizeof(ulong[COUNT]));
-    integer(job, RUN);
-    launch(job, COUNT / SHARE, 0, 128, 0, 0);
-    /* Values are the first positions, so a stable sort leaves those of equal keys ascending. */
-    for (uint i = 0; i < COUNT; i++)
-        records[i] = (ulong)keys[i] << 32 | i;
-    sort_runs(keys, values, records, COUNT, RUN);
-    sort_runs(merged_keys, merged_values, records, COUNT, 2 * RUN);
-    free(records);
-}
-
-static void prepare_parse_timestamps(struct job *job)
-{
-    enum { COUNT = 12000, LONGEST = 32, ZONES = 5 };
-    static const struct {
-        const char *suffix;
-        int minutes;
-    } zones[ZONES] = {{"Z", 0}, {"", 0}, {"+01:00", 60}, {"-08:00", -480}, {"+05:30", 330}};
-    int64_t *times = results(job, ELEMENT_U64, COUNT);
-    char *text = job_add(job, ELEMENT_U8, COUNT * LONGEST);
-    int *starts = job_add(job, ELEMENT_U32, COUNT + 1);
-    integer(job, COUNT);
-    launch(job, round_up(COUNT, 256), 0, 256, 0, 0);
-    for (int id = 0; id < COUNT; id++) {
-        uint zone = random_word(job) % ZONES, milliseconds = random_word(job) % 2 ? random_word(job) % 1000 : 0;
-        time_t seconds = 900000000 + random_word(job) % 900000000, local_seconds = seconds + 60 * zones[zone].minutes;
-        char *end = text + starts[id];
-        if (random_word(job) % 50) {
-            end += strftime(end, LONGEST, "%Y-%m-%dT%H:%M:%S", gmtime(&local_seconds));
-            if (milliseconds)
-                end += sprintf(end, ".%03u", milliseconds);
-            end = stpcpy(end, zones[zone].suffix);
-            times[id] = (int64_t)seconds * 1000 + milliseconds;
-        } else {
-            end = stpcpy(end, "NULL");
-            times[id] = INT64_MIN;
-        }
-        starts[id + 1] = (int)(end - text);
-    }
-}
-
-static void prepare_poly1305(struct job *job)
-{
-    enum { MESSAGES = 4096, FEWEST_BLOCKS = 4, MOST_BLOCKS = 16 };
-    uint *tags = results(job, ELEMENT_U32, 4 * MESSAGES),
-         *messages = words(job, 4 * MOST_BLOCKS * MESSAGES, UINT32_MAX);
-    uint *first_blocks = job_add(job, ELEMENT_U32, MESSAGES + 1), *keys = words(job, 8 * MESSAGES, UINT32_MAX);
-    launch(job, MESSAGES, 0, 64, 0, 0);
-    for (int i = 0; i < MESSAGES; i++)
-        first_blocks[i + 1] = first_blocks[i] + FEWEST_BLOCKS + random_word(job) % (MOST_BLOCKS - FEWEST_BLOCKS + 1);
-    ON_HOST(job) poly1305(tags, messages, first_blocks, keys);
-}
-
-/* In GF(256), modulo x^8 + x^4 + x^3 + x^2 + 1. */
-static uchar polynomial_product(uint a, uint b)
-{
-    uint product = 0;
-    for (; b; b >>= 1, a = a << 1 ^ (a >> 7) * 0x11d)
-        product ^= (b & 1) * a;
-    return product;
-}
-
-static void prepare_reed_solomon(struct job *job)
-{
-    enum { DATA_SHARDS = 10, PARITY_SHARDS = 4, SIZE = 8192 };
-    uchar *parity = results(job, ELEMENT_U8, PARITY_SHARDS * SIZE), *data = bytes(job, DATA_SHARDS * SIZE, 256);
-    uchar *coefficients = job_add(job, ELEMENT_U8, PARITY_SHARDS * DATA_SHARDS);
-    uchar *logarithms = job_add(job, ELEMENT_U8, 256), *powers = job_add(job, ELEMENT_U8, 255);
-    integer(job, DATA_SHARDS);
-    integer(job, SIZE);
-    launch(job, SIZE, PARITY_SHARDS, 0, 0, 0);
-    for (int i = 0; i < 255; i++) {
-        powers[i] = i ? polynomial_product(powers[i - 1], 2) : 1;
-        logarithms[powers[i]] = i;
-    }
-    for (int shard = 0; shard < PARITY_SHARDS; shard++)
-        for (int i = 0; i < DATA_SHARDS; i++) {
-            /* A Cauchy matrix, so that any ten shards restore the rest. */
-            uchar coefficient = powers[(255 - logarithms[(DATA_SHARDS + shard) ^ i]) % 255];
-            coefficients[shard * DATA_SHARDS + i] = coefficient;
-            for (int at = 0; at < SIZE; at++)
-                parity[shard * SIZE + at] ^= polynomial_product(coefficient, data[i * SIZE + at]);
-        }
-}
-
-static void prepare_remove_haze(struct job *job)
-{
-    enum { COLUMNS = 210, ROWS = 140, RADIUS = 2 };
-    float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
-    float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
-    integer(job, COLUMNS);
-    integer(job, ROWS);
-    const float *airlight = four_reals(job, 0.82f, 0.86f, 0.93f, 1);
-    integer(job, RADIUS);
-    double strength = real(job, 0.9f), least_transmission = real(job, 0.3f);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 2e-6);
+    const float *exponents = four_reals(job, 0.8f, 0.6f, 1, 0);
+    double spread = real(job, 0.2f);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 8), 0, 0, 1e-5);
     for (int at = 0; at < COLUMNS * ROWS; at++) {
-        int x = at % COLUMNS, y = at / COLUMNS;
-        double darkest = INFINITY;
-        for (int row = max(y - RADIUS, 0); row <= min(y + RADIUS, ROWS - 1); row++)
-            for (int column = max(x - RADIUS, 0); column <= min(x + RADIUS, COLUMNS - 1); column++)
-                for (int i = 0; i < 3; i++)
-                    darkest = fmin(darkest, (double)in[4 * (row * COLUMNS + column) + i] / airlight[i]);
-        double transmission = fmax(1 - strength * darkest, least_transmission);
-        for (int i = 0; i < 3; i++)
-            out[4 * at + i] = (float)((in[4 * at + i] - airlight[i] * (1 - transmission)) / transmission);
-        out[4 * at + 3] = in[4 * at + 3];
+        double qualities[SHOTS];
+        for (int shot = 0; shot < SHOTS; shot++)
+            qualities[shot] = exposure_quality(shots[shot], COLUMNS, ROWS, at, exponents, spread);
+        for (int shot = 0; shot < SHOTS; shot++)
+            weights[4 * at + shot] = (float)(qualities[shot] / (qualities[0] + qualities[1] + qualities[2]));
     }
 }
 
-static void prepare_remove_logo(struct job *job)
+static void prepare_hash_join(struct job *job)
 {
-    enum { COLUMNS = 640, ROWS = 360 };
-    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
-    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    int pitch = integer(job, COLUMNS), left = integer(job, 421), top = integer(job, 18);
-    int right = integer(job, 618), bottom = integer(job, 109), feather = integer(job, 6);
-    launch(job, COLUMNS, ROWS, 0, 0, 0);
-    ON_HOST(job) remove_logo(out, in, pitch, left, top, right, bottom, feather);
+    enum { BITS = 14, SLOTS = 1 << BITS, CUSTOMERS = 10000, STRANGERS = 3000, REGIONS = 400, SALES = 30000 };
+    int *rows = results(job, ELEMENT_U32, SALES);
+    uint *takings = results(job, ELEMENT_U32, REGIONS);
+    struct slot {
+        ulong key;
+        int row, region;
+    } *table = job_add(job, ELEMENT_U64, 2 * SLOTS);
+    ulong *keys = job_add(job, ELEMENT_U64, SALES), *accounts = scratch(sizeof(ulong[CUSTOMERS + STRANGERS]));
+    uint *prices = words(job, SALES, 20000);
+    integer(job, BITS);
+    integer(job, SALES);
+    launch(job, round_up(SALES, 256), 0, 256, 0, 0);
+    /* The low bits keep the keys distinct, and none zero. */
+    for (int row = 0; row < CUSTOMERS + STRANGERS; row++)
+        accounts[row] = (ulong)random_word(job) << 16 | (row + 1);
+    for (int row = 0; row < CUSTOMERS; row++) {
+        ulong index = accounts[row] * 0x9e3779b97f4a7c15u >> (64 - BITS);
+        while (table[index].key)
+            index = (index + 1) % SLOTS;
+        table[index] = (struct slot){accounts[row], row, row % REGIONS};
+    }
+    for (int sale = 0; sale < SALES; sale++) {
+        int row = random_word(job) % (CUSTOMERS + STRANGERS);
+        keys[sale] = accounts[row];
+        rows[sale] = row < CUSTOMERS ? row : -1;
+        takings[row % REGIONS] += row < CUSTOMERS ? prices[sale] : 0;
+    }
+    free(accounts);
 }
 
-static void prepare_ripple_transition(struct job *job)
+static void prepare_interpolate_frame(struct job *job)
 {
-    enum { COLUMNS = 640, ROWS = 360, PAN = 100 };
-    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
-    uchar *leaving = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-    uchar *entering = job_add_image(job, ELEMENT_U8, COLUMNS, ROWS);
-    double progress = real(job, 0.45f), amplitude = real(job, 0.04f), rings = real(job, 9);
+    enum { COLUMNS = 320, ROWS = 176, BLOCK = 16, ACROSS = COLUMNS / BLOCK, DOWN = ROWS / BLOCK, PAN = 5 };
+    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS), *before = job_add_image(job, ELEMENT_U8, COLUMNS, ROWS);
+    uchar *after = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+    int16_t *motion = job_add(job, ELEMENT_U8, sizeof(int16_t[2 * ACROSS * DOWN]));
+    integer(job, ACROSS);
+    integer(job, DOWN);
+    double phase = real(job, 0.4f);
     launch(job, COLUMNS, ROWS, 0, 0, one_level);
     for (int at = 0; at < 4 * COLUMNS * ROWS; at++)
-        entering[at] = scene(job, at / 4 % COLUMNS + PAN, at / 4 / COLUMNS + PAN, at % 4);
-    for (int at = 0; at < COLUMNS * ROWS; at++) {
-        int column = at % COLUMNS, row = at / COLUMNS;
-        double x = column + 0.5, y = row + 0.5, radius = hypot(x / COLUMNS - 0.5, y / ROWS - 0.5);
-        double wave = amplitude * sin(M_PI * progress) * sin(2 * M_PI * rings * (radius - progress));
-        double dx = wave * (x - 0.5 * COLUMNS), dy = wave * (y - 0.5 * ROWS);
-        double ramp = fmin(fmax(1 + (radius - progress) / 0.3, 0), 1), kept = ramp * ramp * (3 - 2 * ramp);
-        for (int i = 0; i < 4; i++)
-            out[4 * at + i] = lrint(kept * interpolate(leaving, COLUMNS, ROWS, x + dx, y + dy, i) +
-                                    (1 - kept) * interpolate(entering, COLUMNS, ROWS, x - dx, y - dy, i));
+        before[at] = scene(job, at / 4 % COLUMNS + PAN, at / 4 / COLUMNS, at % 4);
+    /* The pan as a search would find it, up to a pixel out. */
+    for (int i = 0; i < 2 * ACROSS * DOWN; i++)
+        motion[i] = (i % 2 ? 0 : 4 * PAN) + (int)(random_word(job) % 9) - 4;
+    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
+        int column = at / 4 % COLUMNS, row = at / 4 / COLUMNS;
+        double x = column + 0.5, y = row + 0.5, sum = 0;
+        for (int j = row / BLOCK - 1; j <= row / BLOCK + 1; j++)
+            for (int i = column / BLOCK - 1; i <= column / BLOCK + 1; i++) {
+                const int16_t *shift = motion + 2 * pixel_at(ACROSS, DOWN, i, j);
+                double dx = shift[0] / 4.0, dy = shift[1] / 4.0, left = x - phase * dx, top = y - phase * dy;
+                double window = fmax(1 - fabs(x / BLOCK - i - 0.5), 0) * fmax(1 - fabs(y / BLOCK - j - 0.5), 0);
+                sum += window * ((1 - phase) * interpolate(before, COLUMNS, ROWS, left, top, at % 4) +
+                                 phase * interpolate(after, COLUMNS, ROWS, left + dx, top + dy, at % 4));
+            }
+        out[at] = lrint(sum);
     }
 }
 
-static void prepare_selective_scan(struct job *job)
+static void prepare_label_regions(struct job *job)
 {
-    enum { CHANNELS = 3072, TOKENS = 16 };
-    float *out = results(job, ELEMENT_FLOAT, TOKENS * CHANNELS);
-    floats(job, CHANNELS * STATES, -0.5f, 0.5f);
-    float *states = changed_copy(job, 1, sizeof(float)), *in = floats(job, TOKENS * CHANNELS, -2, 2);
-    float *steps = floats(job, TOKENS * CHANNELS, -5, 0), *rates = floats(job, CHANNELS * STATES, -16, -0.5f);
-    float *projections = floats(job, 2 * STATES * TOKENS, -1, 1);
-    int channels = integer(job, CHANNELS), tokens = integer(job, TOKENS);
-    launch(job, CHANNELS, 0, 64, 0, 2e-6);
-    ON_HOST(job) selective_scan(out, states, in, steps, rates, projections, channels, tokens);
-}
-
-/* A bit for each pixel within two of this one, set if it is darker. */
-static uint census(struct job *job, int x, int y)
-{
-    uint signature = 0, centre = scene(job, x, y, 0);
-    for (int j = -2; j <= 2; j++)
-        for (int i = -2; i <= 2; i++)
-            if (i || j)
-                signature = signature << 1 | (scene(job, x + i, y + j, 0) < centre);
-    return signature;
-}
-
-static void prepare_semi_global_match(struct job *job)
-{
-    enum { COLUMNS = 80, ROWS = 48, DISPARITIES = 32, WORST_COST = 24 };
-    ushort *costs = results(job, ELEMENT_U8, sizeof(ushort[COLUMNS * ROWS * DISPARITIES]));
-    uint *left = job_add(job, ELEMENT_U32, COLUMNS * ROWS), *right = job_add(job, ELEMENT_U32, COLUMNS * ROWS);
+    enum { COLUMNS = 160, ROWS = 96, TILE = 16 };
+    int *labels = memset(results(job, ELEMENT_U32, COLUMNS * ROWS), -1, sizeof(int[COLUMNS * ROWS]));
+    uchar *grey = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
     integer(job, COLUMNS);
-    int step_penalty = integer(job, 3), jump_penalty = integer(job, 20);
-    launch(job, DISPARITIES, ROWS, DISPARITIES, 1, 0);
-    for (int at = 0; at < COLUMNS * ROWS; at++, costs += DISPARITIES) {
-        int x = at % COLUMNS, y = at / COLUMNS, least = x ? INT32_MAX : 0;
-        /* The ground is nearer towards the bottom of the picture. */
-        left[at] = census(job, x + 2, y + 2);
-        right[at] = census(job, x + 4 + y / 3, y + 2);
-        for (int i = 0; x && i < DISPARITIES; i++)
-            least = min(least, costs[i - DISPARITIES]);
-        for (int own = 0; own < DISPARITIES; own++) {
-            int best = least + (x ? jump_penalty : 0);
-            for (int i = max(own - 1, 0); x && i <= min(own + 1, DISPARITIES - 1); i++)
-                best = min(best, costs[i - DISPARITIES] + abs(i - own) * step_penalty);
-            costs[own] = best - least + (x >= own ? __builtin_popcount(left[at] ^ right[at - own]) : WORST_COST);
+    int threshold = integer(job, 130);
+    launch(job, COLUMNS, ROWS, TILE, TILE, 0);
+    /* A flood fill from each bright pixel that no earlier one has reached. */
+    for (int seed = 0; seed < COLUMNS * ROWS; seed++) {
+        int pending[4 * TILE * TILE + 1], count = 0;
+        pending[count++] = seed;
+        while (count) {
+            int at = pending[--count], x = at % COLUMNS % TILE, y = at / COLUMNS % TILE;
+            if (grey[at] <= threshold || labels[at] >= 0)
+                continue;
+            labels[at] = seed;
+            pending[count++] = at - (x > 0);
+            pending[count++] = at + (x < TILE - 1);
+            pending[count++] = at - (y > 0) * COLUMNS;
+            pending[count++] = at + (y < TILE - 1) * COLUMNS;
         }
     }
 }
 
-static void prepare_suppress_boxes(struct job *job)
+/* Appends what a length has beyond the four bits in its token. */
+static uchar *put_long_length(uchar *out, int length)
 {
-    enum { COUNT = 1000, BLOCK = 64, BLOCKS = (COUNT + BLOCK - 1) / BLOCK, OBJECTS = 30 };
-    ulong *masks = results(job, ELEMENT_U64, COUNT * BLOCKS);
-    float(*boxes)[4] = job_add(job, ELEMENT_FLOAT, 4 * COUNT);
+    for (int rest = length - 15; rest >= 0; rest -= 255)
+        *out++ = min(rest, 255);
+    return out;
+}
+
+/* Compresses greedily, and returns the block's end. The format wants the last bytes to be literals. */
+static uchar *put_lz4_block(uchar *out, const char *text, int size)
+{
+    enum { SHORTEST_MATCH = 4, LAST_LITERALS = 5, LAST_MATCH_START = 12 };
+    for (int at = 0, start = 0;; at++) {
+        int longest = 0, offset = 0;
+        for (int from = 0; from < at && at + LAST_MATCH_START <= size; from++)
+            for (int i = 0; at + i < size - LAST_LITERALS && text[from + i] == text[at + i]; i++)
+                if (i >= longest) {
+                    longest = i + 1;
+                    offset = at - from;
+                }
+        if (longest < SHORTEST_MATCH && at < size)
+            continue;
+        *out++ = min(at - start, 15) << 4 | clamp(longest - SHORTEST_MATCH, 0, 15);
+        out = mempcpy(put_long_length(out, at - start), text + start, at - start);
+        if (at == size)
+            return out;
+        *out++ = offset % 256;
+        *out++ = offset / 256;
+        out = put_long_length(out, longest - SHORTEST_MATCH);
+        start = at + longest;
+        at = start - 1;
+    }
+}
+
+static void prepare_lz4_decode(struct job *job)
+{
+    enum { COUNT = 1000, CAPACITY = 192, LONGEST_LINE = 56, PAGES = 5 };
+    static const char *const pages[PAGES] = {"index.html", "api/orders", "api/users", "static/logo.png", "search"};
+    char *text = results(job, ELEMENT_U8, COUNT * CAPACITY);
+    int *sizes = results(job, ELEMENT_U32, COUNT);
+    uchar *in = job_add(job, ELEMENT_U8, 2 * COUNT * CAPACITY);
+    int *starts = job_add(job, ELEMENT_U32, COUNT + 1);
+    integer(job, CAPACITY);
     integer(job, COUNT);
-    float threshold = real(job, 0.45f);
-    launch(job, BLOCKS * BLOCK, BLOCKS, BLOCK, 1, 0);
-    /* Boxes crowd around a few objects. Their sides lie on quarters of a pixel, so that areas are exact. */
-    for (int id = 0; id < COUNT; id++) {
-        uint object = random_word(job) % OBJECTS;
-        for (int axis = 0; axis < 2; axis++) {
-            uint start = object * (173 + 98 * axis) % 500, size = 30 + object * (37 + 22 * axis) % 120;
-            boxes[id][axis] = (float)start + (float)(random_word(job) % 128) / 4;
-            boxes[id][axis + 2] = boxes[id][axis] + (float)size + (float)(random_word(job) % 128) / 4;
+    launch(job, round_up(COUNT, 32), 0, 32, 0, 0);
+    /* A record is a few lines of a web server's log. */
+    for (int id = 0; id < COUNT; id++, text += CAPACITY) {
+        while (sizes[id] + LONGEST_LINE <= CAPACITY) {
+            uint page = random_word(job) % PAGES, status = random_word(job) % 8 ? 200 : 404;
+            sizes[id] += snprintf(text + sizes[id], LONGEST_LINE, "GET /%s HTTP/1.1 status=%u bytes=%u\n", pages[page],
+                                  status, random_word(job) % 50000);
         }
+        starts[id + 1] = (int)(put_lz4_block(in + starts[id], text, sizes[id]) - in);
     }
-    for (int id = 0; id < COUNT; id++)
-        for (int later = id + 1; later < COUNT; later++) {
-            const float *a = boxes[id], *b = boxes[later];
-            float shared = 1, areas = (a[2] - a[0]) * (a[3] - a[1]) + (b[2] - b[0]) * (b[3] - b[1]);
-            for (int axis = 0; axis < 2; axis++)
-                shared *= fmax(fmin(a[axis + 2], b[axis + 2]) - fmax(a[axis], b[axis]), 0.0f);
-            masks[id * BLOCKS + later / BLOCK] |= (ulong)(shared > threshold * (areas - shared)) << later % BLOCK;
-        }
 }
 
-static void prepare_winograd_input(struct job *job)
+static int colour_gap(const uchar *a, const uchar *b)
 {
-    enum { SIDE = 28, CHANNELS = 96, TILE = 6, STEP = 4, ACROSS = SIDE / STEP, TILES = ACROSS * ACROSS };
-    static const double basis[TILE][TILE] = {{4, 0, -5, 0, 1, 0},  {0, -4, -4, 1, 1, 0}, {0, 4, -4, -1, 1, 0},
-                                             {0, -2, -1, 2, 1, 0}, {0, 2, -1, -2, 1, 0}, {0, 4, 0, -5, 0, 1}};
-    float *out = results(job, ELEMENT_FLOAT, TILE * TILE * CHANNELS * TILES);
-    float *in = floats(job, CHANNELS * SIDE * SIDE, 0, 2);
+    return 3 * abs(a[0] - b[0]) + 6 * abs(a[1] - b[1]) + abs(a[2] - b[2]);
+}
+
+static void prepare_pixel_art_scale(struct job *job)
+{
+    enum { COLUMNS = 256, ROWS = 224, SHRINK = 3 };
+    uchar *out = results(job, ELEMENT_U8, 16 * COLUMNS * ROWS), *in = job_add(job, ELEMENT_U8, 4 * COLUMNS * ROWS);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    launch(job, COLUMNS, ROWS, 0, 0, 0);
+    /* Small shapes in few colours. */
+    for (int at = 0; at < 4 * COLUMNS * ROWS; at++)
+        in[at] = at % 4 == 3 ? 255 : scene(job, at / 4 % COLUMNS * SHRINK, at / 4 / COLUMNS * SHRINK, at % 4) / 64 * 85;
+    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
+        int x = at % (2 * COLUMNS), y = at / (2 * COLUMNS), dx = x % 2 * 2 - 1, dy = y % 2 * 2 - 1;
+        /* The neighbours, mirrored so that the corner being drawn is the last. */
+        const uchar *near[9];
+        for (int i = 0; i < 9; i++)
+            near[i] = in + 4 * pixel_at(COLUMNS, ROWS, x / 2 + (i % 3 - 1) * dx, y / 2 + (i / 3 - 1) * dy);
+        int across = 4 * colour_gap(near[5], near[7]) + colour_gap(near[4], near[2]) + colour_gap(near[4], near[6]);
+        int outward = 4 * colour_gap(near[4], near[8]) + colour_gap(near[5], near[1]) + colour_gap(near[7], near[3]);
+        const uchar *closer = colour_gap(near[4], near[5]) <= colour_gap(near[4], near[7]) ? near[5] : near[7];
+        for (int i = 0; i < 4; i++)
+            out[4 * at + i] = across < outward ? (near[4][i] + closer[i] + 1) / 2 : near[4][i];
+    }
+}
+
+/* A product of small turns in the three SU(2) subgroups, as a heat bath makes. */
+static void random_link(struct job *job, float complex link[3][3])
+{
+    for (int i = 0; i < 3; i++)
+        link[i][i] = 1;
+    for (int first = 0; first < 3; first++) {
+        double angle = 0.6 * random_fraction(job);
+        double complex a = cos(angle) * cexp(I * (random_fraction(job) - 0.5));
+        double complex b = sin(angle) * cexp(I * 2 * M_PI * random_fraction(job));
+        for (int i = 0, second = (first + 1) % 3; i < 3; i++) {
+            double complex upper = link[first][i], lower = link[second][i];
+            link[first][i] = a * upper + b * lower;
+            link[second][i] = conj(a) * lower - conj(b) * upper;
+        }
+    }
+}
+
+static int next_site(int site, int axis, int side)
+{
+    int stride = (int)lrint(pow(side, axis)), span = stride * side;
+    return site - site % span + (site + stride) % span;
+}
+
+static void prepare_plaquette(struct job *job)
+{
+    enum { SIDE = 8, SITES = SIDE * SIDE * SIDE * SIDE };
+    float *means = results(job, ELEMENT_FLOAT, SITES);
+    float complex(*links)[4][3][3] = job_add(job, ELEMENT_FLOAT, SITES * sizeof *links / sizeof(float));
     integer(job, SIDE);
-    integer(job, SIDE);
-    integer(job, CHANNELS);
-    launch(job, round_up(TILES, 8), CHANNELS, 0, 0, 5e-7);
-    for (int at = 0; at < TILE * TILE * CHANNELS * TILES; at++) {
-        int tile = at % TILES, channel = at / TILES % CHANNELS, entry = at / (TILES * CHANNELS);
-        int left = tile % ACROSS * STEP - 1, top = tile / ACROSS * STEP - 1;
+    launch(job, SITES, 0, 0, 0, 1e-6);
+    for (int i = 0; i < 4 * SITES; i++)
+        random_link(job, links[i / 4][i % 4]);
+    for (int site = 0; site < SITES; site++) {
+        double trace = 0;
+        for (int mu = 0; mu < 4; mu++)
+            for (int nu = 0; nu < mu; nu++) {
+                int right = next_site(site, mu, SIDE), above = next_site(site, nu, SIDE);
+                for (int term = 0; term < 81; term++) {
+                    int i = term % 3, j = term / 3 % 3, k = term / 9 % 3, l = term / 27;
+                    trace += creal((double complex)links[site][mu][i][j] * links[right][nu][j][k] *
+                                   conj(links[above][mu][l][k]) * conj(links[site][nu][i][l]));
+                }
+            }
+        means[site] = (float)(trace / 18);
+    }
+}
+
+static double sampson_error(const float *model, const float *match)
+{
+    double left[3] = {match[0], match[1], 1}, right[3] = {match[2], match[3], 1}, line[3] = {0}, back[3] = {0};
+    for (int i = 0; i < 9; i++) {
+        line[i / 3] += model[i] * left[i % 3];
+        back[i % 3] += model[i] * right[i / 3];
+    }
+    return pow(scalar_product(line, right) / hypot(hypot(line[0], line[1]), hypot(back[0], back[1])), 2);
+}
+
+static void prepare_ransac_scores(struct job *job)
+{
+    enum { MODELS = 256, MATCHES = 1200, GROUP = 64 };
+    float *scores = results(job, ELEMENT_FLOAT, MODELS), *models = job_add(job, ELEMENT_FLOAT, 9 * MODELS);
+    float *matches = floats(job, 4 * MATCHES, -0.5f, 0.5f);
+    integer(job, MATCHES);
+    double cap = real(job, 1e-4f);
+    launch(job, MODELS * GROUP, 0, GROUP, 0, 1e-6);
+    /* The camera moves sideways. A third of the matches stay random, as wrong ones are. */
+    for (float *match = matches; match < matches + 4 * MATCHES; match += 4)
+        if (random_word(job) % 3) {
+            match[2] = match[0] + 1 / (4 + 20 * random_fraction(job));
+            match[3] = match[1] + 0.004f * (random_fraction(job) - 0.5f);
+        }
+    /* A guess is a slightly wrong direction of travel, and a slight roll. */
+    for (int id = 0; id < MODELS; id++) {
+        float y = 0.2f * random_fraction(job) - 0.1f, z = 0.2f * random_fraction(job) - 0.1f;
+        float roll = 0.04f * random_fraction(job) - 0.02f, c = cos(roll), s = sin(roll);
+        memcpy(models + 9 * id, (float[]){-z * s, -z * c, y, z * c, -z * s, -1, s - y * c, c + y * s, 0},
+               sizeof(float[9]));
         double sum = 0;
-        for (int y = max(top, 0); y < min(top + TILE, SIDE); y++)
-            for (int x = max(left, 0); x < min(left + TILE, SIDE); x++)
-                sum +=
-                    basis[entry / TILE][y - top] * basis[entry % TILE][x - left] * in[(channel * SIDE + y) * SIDE + x];
-        out[at] = (float)sum;
+        for (int i = 0; i < MATCHES; i++)
+            sum += fmin(sampson_error(models + 9 * id, matches + 4 * i), cap);
+        scores[id] = (float)sum;
+    }
+}
+
+static void prepare_rc4_keystream(struct job *job)
+{
+    enum { KEYS = 512, KEY_LENGTH = 5, STREAM_LENGTH = 16 };
+    uchar *streams = results(job, ELEMENT_U8, KEYS * STREAM_LENGTH), *keys = bytes(job, KEYS * KEY_LENGTH, 256);
+    int key_length = integer(job, KEY_LENGTH), stream_length = integer(job, STREAM_LENGTH);
+    launch(job, KEYS, 0, 64, 0, 0);
+    ON_HOST(job) rc4_keystream(streams, keys, key_length, stream_length);
+}
+
+static void prepare_route_experts(struct job *job)
+{
+    enum { TOKENS = 2000, EXPERTS = 60, CHOSEN = 4 };
+    int *routes = results(job, ELEMENT_U32, TOKENS * CHOSEN);
+    float *weights = results(job, ELEMENT_FLOAT, TOKENS * CHOSEN);
+    int *loads = results(job, ELEMENT_U32, EXPERTS);
+    float *logits = floats(job, TOKENS * EXPERTS, -4, 4), *biases = floats(job, EXPERTS, -0.5f, 0.5f);
+    integer(job, EXPERTS);
+    integer(job, TOKENS);
+    launch(job, round_up(TOKENS, 64), 0, 0, 0, 6e-7);
+    for (int token = 0; token < TOKENS; token++, routes += CHOSEN, weights += CHOSEN) {
+        float biased[EXPERTS];
+        double shares[CHOSEN], total = 0;
+        for (int expert = 0; expert < EXPERTS; expert++)
+            biased[expert] = logits[token * EXPERTS + expert] + biases[expert];
+        for (int rank = 0; rank < CHOSEN; rank++) {
+            for (int expert = 0; expert < EXPERTS; expert++)
+                if (biased[expert] > biased[routes[rank]])
+                    routes[rank] = expert;
+            shares[rank] = exp((double)biased[routes[rank]]);
+            total += shares[rank];
+            biased[routes[rank]] = -INFINITY;
+            loads[routes[rank]]++;
+        }
+        for (int rank = 0; rank < CHOSEN; rank++)
+            weights[rank] = (float)(shares[rank] / total);
+    }
+}
+
+static void prepare_sm3(struct job *job)
+{
+    enum { RECORDS = 2048, LENGTH = 25 };
+    uint *digests = results(job, ELEMENT_U32, 8 * RECORDS), *records = words(job, RECORDS * LENGTH, UINT32_MAX);
+    int length = integer(job, LENGTH);
+    launch(job, RECORDS, 0, 0, 0, 0);
+    ON_HOST(job) sm3(digests, records, length);
+}
+
+static void prepare_svd_rotations(struct job *job)
+{
+    enum { ROWS = 900, COLUMNS = 256, PAIRS = COLUMNS / 2, GROUP = 128 };
+    float *original = floats(job, ROWS * COLUMNS, -0.5f, 1);
+    /* As with measured data, the columns are correlated and differ in scale. */
+    for (int column = 0; column < COLUMNS; column++)
+        for (int row = 0; row < ROWS; row++)
+            original[column * ROWS + row] *= 1 - 0.7f * (float)column / COLUMNS;
+    float *matrix = changed_copy(job, 0, sizeof(float));
+    int(*pairs)[2] = job_add(job, ELEMENT_U32, 2 * PAIRS);
+    integer(job, ROWS);
+    real(job, 1e-6f);
+    launch(job, PAIRS * GROUP, 0, GROUP, 0, 5e-7);
+    for (int pair = 0; pair < PAIRS; pair++) {
+        pairs[pair][0] = pair;
+        pairs[pair][1] = pair + PAIRS;
+        float *first = matrix + pair * ROWS, *second = first + PAIRS * ROWS;
+        /* With each row as a complex number, the columns are orthogonal once the squares have a real sum. */
+        double complex squares = 0;
+        for (int row = 0; row < ROWS; row++)
+            squares += cpow(first[row] + second[row] * I, 2);
+        double complex turn = cexp(-I * atan(cimag(squares) / creal(squares)) / 2);
+        for (int row = 0; row < ROWS; row++) {
+            double complex turned = (first[row] + second[row] * I) * turn;
+            first[row] = (float)creal(turned);
+            second[row] = (float)cimag(turned);
+        }
+    }
+}
+
+static void prepare_utm_projection(struct job *job)
+{
+    enum { COUNT = 4000, ZONE = 32, MERIDIAN = 9 };
+    static const double equator_radius = 6378137, flattening = 1 / 298.257223563; /* of WGS 84 */
+    double *projected = results(job, ELEMENT_DOUBLE, 2 * COUNT), *place = job_add(job, ELEMENT_DOUBLE, 2 * COUNT);
+    integer(job, COUNT);
+    integer(job, ZONE);
+    job_add_value(job, ELEMENT_DOUBLE, &equator_radius);
+    job_add_value(job, ELEMENT_DOUBLE, &flattening);
+    launch(job, round_up(COUNT, 64), 0, 0, 0, 3e-15);
+    long double n = flattening / (2.0L - flattening), eccentricity = 2 * sqrt(n) / (1 + n);
+    long double scale = 0.9996L * equator_radius / (1 + n) * (1 + pow(n, 2) / 4 + pow(n, 4) / 64);
+    long double terms[3] = {n / 2 - 2 * pow(n, 2) / 3 + 5 * pow(n, 3) / 16, 13 * pow(n, 2) / 48 - 3 * pow(n, 3) / 5,
+                            61 * pow(n, 3) / 240};
+    for (int id = 0; id < COUNT; id++, place += 2, projected += 2) {
+        place[0] = MERIDIAN - 3 + 6.0 * random_fraction(job);
+        place[1] = 44 + 11.0 * random_fraction(job);
+        long double longitude = (place[0] - MERIDIAN) * M_PIl / 180, latitude = place[1] * M_PIl / 180;
+        /* The complex Gudermannian function turns Mercator's projection into the transverse one. */
+        long double isometric = asinh(tan(latitude)) - eccentricity * atanh(eccentricity * sin(latitude));
+        long double complex on_sphere = casinl(ctanhl(isometric + longitude * I)), on_ellipsoid = on_sphere;
+        for (int j = 1; j <= 3; j++)
+            on_ellipsoid += terms[j - 1] * csinl(2 * j * on_sphere);
+        projected[0] = (double)(500000 + scale * cimag(on_ellipsoid));
+        projected[1] = (double)(scale * creal(on_ellipsoid));
     }
 }
 
@@ -719,25 +864,25 @@ static void prepare_winograd_input(struct job *job)
     }
 
 const struct workload held_out_workloads[] = {
-    WORKLOAD(count_triangles),
-    {"element_stiffness", "cl_khr_fp64", prepare_element_stiffness},
-    WORKLOAD(hodgkin_huxley),
-    WORKLOAD(hog_cells),
-    WORKLOAD(householder),
-    WORKLOAD(intra_modes),
-    WORKLOAD(invert_negative),
-    WORKLOAD(jump_flood),
-    WORKLOAD(kalman_tracks),
-    WORKLOAD(merge_runs),
-    WORKLOAD(parse_timestamps),
-    WORKLOAD(poly1305),
-    WORKLOAD(reed_solomon),
-    WORKLOAD(remove_haze),
-    WORKLOAD(remove_logo),
-    WORKLOAD(ripple_transition),
-    WORKLOAD(selective_scan),
-    WORKLOAD(semi_global_match),
-    WORKLOAD(suppress_boxes),
-    WORKLOAD(winograd_input),
+    WORKLOAD(bisect_eigenvalues),
+    WORKLOAD(boris_push),
+    WORKLOAD(brush_mask),
+    WORKLOAD(colour_graph),
+    WORKLOAD(defringe),
+    WORKLOAD(detect_combing),
+    WORKLOAD(embedding_bag),
+    WORKLOAD(exposure_fusion),
+    WORKLOAD(hash_join),
+    WORKLOAD(interpolate_frame),
+    WORKLOAD(label_regions),
+    WORKLOAD(lz4_decode),
+    WORKLOAD(pixel_art_scale),
+    WORKLOAD(plaquette),
+    WORKLOAD(ransac_scores),
+    WORKLOAD(rc4_keystream),
+    WORKLOAD(route_experts),
+    WORKLOAD(sm3),
+    WORKLOAD(svd_rotations),
+    {"utm_projection", "cl_khr_fp64", prepare_utm_projection},
     {0},
 };
