@@ -123,12 +123,28 @@ static size_t usual_group_size(const struct range *range, struct grid_preference
     return size;
 }
 
+/* A cache line of an image holds a few rows, so a thread that takes a tile touches fewer lines than one that takes a
+ * row. Its lanes also branch more alike. */
+static bool choose_tiles(struct range *range, unsigned width, size_t size)
+{
+    enum { TILE_COLUMNS = 8 };
+    if (width <= TILE_COLUMNS || size < width || range->global[0] % TILE_COLUMNS ||
+        range->global[1] % (width / TILE_COLUMNS))
+        return false;
+    range->local[0] = TILE_COLUMNS;
+    range->local[1] = largest_even_divisor(range->global[1], size / TILE_COLUMNS);
+    return true;
+}
+
 void grid_choose_local_size(struct range *range, struct grid_preferences preferences)
 {
     size_t *local = range->local, size = usual_group_size(range, preferences);
     const size_t *global = range->global;
     local[0] = local[1] = local[2] = 1;
     if (!global[0] || !global[1] || !global[2])
+        return;
+
+    if (preferences.wants_tiles && choose_tiles(range, preferences.width, size))
         return;
 
     /* A thread takes one row, for contiguous accesses; a group is a block, for the sake of stencils and samplers. */

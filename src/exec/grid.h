@@ -29,6 +29,7 @@ struct grid_preferences {
     unsigned width, largest_group, subslices;
     bool allows_ragged_groups;
     bool wants_full_rows; /* no thread should span two rows, even at a ragged edge */
+    bool wants_tiles;     /* each thread should span several short rows */
 };
 
 void grid_choose_local_size(struct range *range, struct grid_preferences preferences);

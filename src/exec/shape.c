@@ -10,6 +10,16 @@ static bool cannot_tell(cl_kernel kernel)
            !kernel_local_offset(kernel, kernel->info->arguments.count);
 }
 
+static bool reaches_only_images(cl_kernel kernel)
+{
+    const struct binary_kernel *info = kernel->info;
+    const struct binary_surface *surfaces = kernel->module->binary.surfaces + info->surfaces.first;
+    for (uint32_t i = 0; i < info->surfaces.count; i++)
+        if (surfaces[i].kind != BINARY_SURFACE_SAMPLED_IMAGE && surfaces[i].kind != BINARY_SURFACE_STORAGE_IMAGE)
+            return false;
+    return info->surfaces.count && !(info->flags & BINARY_KERNEL_UNTRACED);
+}
+
 static void transpose(size_t sizes[3])
 {
     size_t first = sizes[0];
@@ -31,6 +41,7 @@ void launch_choose_local_size(cl_kernel kernel, struct range *range, bool stays_
         .subslices = gpu->subslices,
         .allows_ragged_groups = !(code->flags & BINARY_KERNEL_UNIFORM_GROUPS) || (stays_hidden && cannot_tell(kernel)),
         .wants_full_rows = full_rows,
+        .wants_tiles = !full_rows && reaches_only_images(kernel),
     };
     bool turns = binary_lane_dimension(code) && range->global[1] > 1;
     if (turns)

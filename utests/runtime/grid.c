@@ -65,7 +65,7 @@ TEST(huge_range_is_cut_into_boxes_of_31_bits)
 
 static size_t chosen_size(struct range *range, bool allows_ragged_groups)
 {
-    grid_choose_local_size(range, (struct grid_preferences){16, 256, 3, allows_ragged_groups, false});
+    grid_choose_local_size(range, (struct grid_preferences){16, 256, 3, allows_ragged_groups, false, false});
     return range->local[0] * range->local[1] * range->local[2];
 }
 
@@ -102,4 +102,14 @@ TEST(default_group_avoids_ragged_edges_that_cost_few_lanes)
 TEST(small_range_is_spread_over_the_subslices)
 {
     CHECK(256 / chosen_size(&(struct range){.global = {256, 1, 1}}, false) >= 3);
+}
+
+TEST(default_group_is_a_tile_only_if_that_fills_its_threads)
+{
+    struct grid_preferences tiles = {.width = 32, .largest_group = 256, .subslices = 3, .wants_tiles = true};
+    struct range even = {.global = {1920, 1080, 1}}, odd = {.global = {1920, 135, 1}};
+    grid_choose_local_size(&even, tiles);
+    CHECK(even.local[0] == 8 && even.local[1] % 4 == 0 && 1080 % even.local[1] == 0);
+    grid_choose_local_size(&odd, tiles);
+    CHECK(odd.local[0] % 32 == 0);
 }
