@@ -27,9 +27,14 @@ static int max(int a, int b)
     return a > b ? a : b;
 }
 
-static uint rotate(uint word, uint count)
+static int square(int value)
 {
-    return word << count % 32 | word >> -count % 32;
+    return value * value;
+}
+
+static ulong rotate(ulong word, ulong count)
+{
+    return word << count % 64 | word >> -count % 64;
 }
 
 #define kernel static
@@ -37,8 +42,8 @@ static uint rotate(uint word, uint count)
 #define get_global_id(dimension) host_ids[dimension]
 #define clamp(x, low, high) min(max(x, low), high)
 
-#include "held_out/rc4_keystream.cl"
-#include "held_out/sm3.cl"
+#include "held_out/ascon_encrypt.cl"
+#include "held_out/random_walks.cl"
 
 #define ON_HOST(job)                                                                          \
     for (host_ids[1] = 0; host_ids[1] < (job)->global_size[1] || !host_ids[1]; host_ids[1]++) \
@@ -57,6 +62,11 @@ static float random_fraction(struct job *job)
     return (float)(random_word(job) >> 8) * 0x1p-24f;
 }
 
+static float random_between(struct job *job, float low, float high)
+{
+    return low + (high - low) * random_fraction(job);
+}
+
 /* Like a photograph, it has gentle shading, sharp edges and a little noise, so that branches go as they would there. */
 static uchar scene(struct job *job, int x, int y, int channel)
 {
@@ -70,7 +80,7 @@ static float *floats(struct job *job, size_t count, float low, float high)
 {
     float *data = job_add(job, ELEMENT_FLOAT, count);
     for (size_t i = 0; i < count; i++)
-        data[i] = low + (high - low) * random_fraction(job);
+        data[i] = random_between(job, low, high);
     return data;
 }
 
@@ -87,6 +97,14 @@ static uint *words(struct job *job, size_t count, uint limit)
     uint *data = job_add(job, ELEMENT_U32, count);
     for (size_t i = 0; i < count; i++)
         data[i] = random_word(job) % limit;
+    return data;
+}
+
+static ulong *long_words(struct job *job, size_t count)
+{
+    ulong *data = job_add(job, ELEMENT_U64, count);
+    for (size_t i = 0; i < 2 * count; i++)
+        data[i / 2] = data[i / 2] << 32 | random_word(job);
     return data;
 }
 
@@ -114,12 +132,11 @@ static float real(struct job *job, float value)
     return value;
 }
 
-/* A float4, passed by value. */
-static const float *four_reals(struct job *job, float x, float y, float z, float w)
+/* An int4, passed by value. */
+static void four_integers(struct job *job, int x, int y, int z, int w)
 {
-    float *data = job_add(job, ELEMENT_FLOAT, 4);
+    memcpy(job_add(job, ELEMENT_U32, 4), (int[]){x, y, z, w}, sizeof(int[4]));
     job->arguments[job->argument_count - 1].kind = JOB_VALUE;
-    return memcpy(data, (float[]){x, y, z, w}, sizeof(float[4]));
 }
 
 /* These fill an argument with the scene, and return it. Floats have four channels. */
@@ -187,674 +204,753 @@ static void *scratch(size_t size)
     return memory;
 }
 
-/* Sturm's theorem: the signs of the leading minors change once for each eigenvalue below the shift. */
-static int sign_changes(const float *diagonal, const float *beside, int order, double shift)
+static void prepare_ascon_encrypt(struct job *job)
 {
-    double earlier = 1, minor = diagonal[0] - shift;
-    int changes = minor < 0;
-    for (int i = 1; i < order; i++) {
-        double next = (diagonal[i] - shift) * minor - (double)beside[i - 1] * beside[i - 1] * earlier;
-        changes += (next < 0) != (minor < 0);
-        earlier = minor;
-        minor = next;
+    enum { RECORDS = 2048, LENGTH = 7 };
+    ulong *sealed = results(job, ELEMENT_U64, RECORDS * (LENGTH + 2)), *records = long_words(job, RECORDS * LENGTH);
+    ulong *nonces = long_words(job, 2 * RECORDS), *key = long_words(job, 2);
+    int length = integer(job, LENGTH);
+    launch(job, RECORDS, 0, 64, 0, 0);
+    ON_HOST(job) ascon_encrypt(sealed, records, nonces, key, length);
+}
+
+struct tree_node {
+    float value;
+    int left;
+    ushort feature;
+    uchar missing_goes_left;
+};
+
+/* Grows a tree from the node `at`, with new nodes from `count` on. Returns the new count. */
+static int grow_tree(struct job *job, struct tree_node *nodes, int at, int count, int depth, int features)
+{
+    if (!depth || (depth < 4 && random_word(job) % 4 == 0)) {
+        nodes[at] = (struct tree_node){.value = random_between(job, -0.4f, 0.4f), .left = -1};
+        return count;
     }
-    return changes;
+    nodes[at] = (struct tree_node){.value = random_between(job, -1, 1), .left = count};
+    nodes[at].feature = random_word(job) % features;
+    nodes[at].missing_goes_left = random_word(job) % 2;
+    int after_left = grow_tree(job, nodes, count, count + 2, depth - 1, features);
+    return grow_tree(job, nodes, count + 1, after_left, depth - 1, features);
 }
 
-static void prepare_bisect_eigenvalues(struct job *job)
+static void prepare_boosted_trees(struct job *job)
 {
-    enum { ORDER = 24, MATRICES = 80, COUNT = ORDER * MATRICES };
-    float *eigenvalues = results(job, ELEMENT_FLOAT, COUNT);
-    float *diagonals = floats(job, COUNT, -2, 2), *off_diagonals = floats(job, COUNT, 0.2f, 1);
-    integer(job, ORDER);
-    double bound = real(job, 4);
-    real(job, 5e-7f);
-    launch(job, ORDER, MATRICES, 0, 0, 4e-7);
-    for (int id = 0; id < COUNT; id++) {
-        int rank = id % ORDER, first = id - rank;
-        double estimate = 0;
-        for (int bit = 1; bit < 40; bit++) {
-            bool is_above = sign_changes(diagonals + first, off_diagonals + first, ORDER, estimate) > rank;
-            estimate += ldexp(is_above ? -bound : bound, -bit);
-        }
-        eigenvalues[id] = (float)estimate;
+    enum { ROWS = 2000, FEATURES = 28, TREES = 20, DEPTH = 6 };
+    float *probabilities = results(job, ELEMENT_FLOAT, ROWS), *table = floats(job, ROWS * FEATURES, -2, 2);
+    struct tree_node *nodes = job_add(job, ELEMENT_U8, sizeof *nodes * TREES * (2 << DEPTH));
+    int *roots = job_add(job, ELEMENT_U32, TREES);
+    integer(job, TREES);
+    integer(job, FEATURES);
+    integer(job, ROWS);
+    float base_score = real(job, -0.3f);
+    launch(job, round_up(ROWS, 64), 0, 0, 0, 5e-7);
+    for (int i = 0; i < ROWS * FEATURES; i++)
+        if (random_word(job) % 16 == 0)
+            table[i] = NAN;
+    for (int tree = 0, count = 0; tree < TREES; tree++) {
+        roots[tree] = count;
+        count = grow_tree(job, nodes, count, count + 1, DEPTH, FEATURES);
     }
-}
-
-static double scalar_product(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-/* Interpolates a field on a periodic grid, whose nodes have four floats each. */
-static void field_at(double value[3], const float *field, int side, const float *position)
-{
-    value[0] = value[1] = value[2] = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        int node = 0;
-        double weight = 1;
-        for (int axis = 2; axis >= 0; axis--) {
-            int line = (int)position[axis] + (corner >> axis & 1);
-            node = node * side + line % side;
-            weight *= 1 - fabs((double)position[axis] - line);
+    for (int row = 0; row < ROWS; row++) {
+        float score = base_score;
+        for (int tree = 0; tree < TREES; tree++) {
+            const struct tree_node *node = nodes + roots[tree];
+            while (node->left >= 0) {
+                float value = table[row * FEATURES + node->feature];
+                node = nodes + node->left + (value >= node->value || (isnan(value) && !node->missing_goes_left));
+            }
+            score += node->value;
         }
-        for (int axis = 0; axis < 3; axis++)
-            value[axis] += weight * field[4 * node + axis];
-    }
-}
-
-static void prepare_boris_push(struct job *job)
-{
-    enum { SIDE = 12, NODES = SIDE * SIDE * SIDE, COUNT = 16000 };
-    floats(job, 4 * COUNT, 0, SIDE);
-    floats(job, 4 * COUNT, -0.8f, 0.8f);
-    float *position = changed_copy(job, 0, sizeof(float)), *momentum = changed_copy(job, 1, sizeof(float));
-    float *electric = floats(job, 4 * NODES, -0.2f, 0.2f), *magnetic = floats(job, 4 * NODES, 0.3f, 0.9f);
-    integer(job, SIDE);
-    integer(job, COUNT);
-    double charge_per_mass = real(job, -1), interval = real(job, 0.5f), half_kick = charge_per_mass * interval / 2;
-    launch(job, round_up(COUNT, 128), 0, 128, 0, 5e-7);
-    for (int id = 0; id < COUNT; id++, position += 4, momentum += 4) {
-        double e[3], b[3], before[3], after[3];
-        field_at(e, electric, SIDE, position);
-        field_at(b, magnetic, SIDE, position);
-        for (int i = 0; i < 3; i++)
-            before[i] = momentum[i] + half_kick * e[i];
-        /* Rodrigues's formula turns the momentum about the magnetic field. */
-        double strength = sqrt(scalar_product(b, b)), along = scalar_product(before, b) / (strength * strength);
-        double angle = 2 * atan(half_kick * strength / sqrt(1 + scalar_product(before, before)));
-        for (int i = 0; i < 3; i++) {
-            double sideways = (before[(i + 1) % 3] * b[(i + 2) % 3] - before[(i + 2) % 3] * b[(i + 1) % 3]) / strength;
-            after[i] =
-                along * b[i] + (before[i] - along * b[i]) * cos(angle) + sideways * sin(angle) + half_kick * e[i];
-        }
-        for (int i = 0; i < 3; i++) {
-            double moved = position[i] + interval * after[i] / sqrt(1 + scalar_product(after, after));
-            position[i] = (float)fmod(moved + SIDE, SIDE);
-            momentum[i] = (float)after[i];
-        }
+        probabilities[row] = (float)((1 + tanh(score / 2.0)) / 2);
     }
 }
 
-static void prepare_brush_mask(struct job *job)
+static void prepare_broadcast_multiply(struct job *job)
 {
-    enum { COLUMNS = 210, ROWS = 140, POINTS = 16 };
-    float *mask = results(job, ELEMENT_FLOAT, COLUMNS * ROWS);
-    struct stroke_point {
-        float x, y, radius, opacity;
-    } *points = job_add(job, ELEMENT_FLOAT, 4 * POINTS);
-    integer(job, POINTS);
+    enum { FEATURES = 128, TOKENS = 50, HEADS = 12, BATCH = 2, GROUP = 64, SIZE = sizeof(float) };
+    enum { COUNT = FEATURES * TOKENS * HEADS * BATCH };
+    /* The first is a view with two axes swapped, and the second has a scale for each feature of each head. */
+    float *out = results(job, ELEMENT_FLOAT, COUNT), *first = floats(job, COUNT, -3, 3);
+    float *second = floats(job, FEATURES * HEADS, 0.5f, 1.5f);
+    four_integers(job, FEATURES, TOKENS, HEADS, BATCH);
+    four_integers(job, SIZE, SIZE * FEATURES * HEADS, SIZE * FEATURES, SIZE * FEATURES * HEADS * TOKENS);
+    four_integers(job, FEATURES, 1, HEADS, 1);
+    four_integers(job, SIZE, SIZE * FEATURES, SIZE * FEATURES, SIZE * FEATURES * HEADS);
+    launch(job, COUNT / FEATURES * GROUP, 0, GROUP, 0, 0);
+    for (int item = 0; item < BATCH; item++)
+        for (int head = 0; head < HEADS; head++)
+            for (int token = 0; token < TOKENS; token++)
+                for (int i = 0; i < FEATURES; i++)
+                    *out++ =
+                        first[((item * TOKENS + token) * HEADS + head) * FEATURES + i] * second[head * FEATURES + i];
+}
+
+/* Of red, green and blue in a colour of BC1. */
+static const int channel_bits[3] = {5, 6, 5}, channel_shifts[3] = {11, 5, 0};
+
+/* Returns the two packed colours, the greater in the low half. */
+static uint block_colours(int texels[3][16])
+{
+    int ends[2] = {0}, centres[3], lows[3] = {255, 255, 255}, highs[3] = {0};
+    for (int channel = 0; channel < 3; channel++) {
+        for (int i = 0; i < 16; i++) {
+            lows[channel] = min(lows[channel], texels[channel][i]);
+            highs[channel] = max(highs[channel], texels[channel][i]);
+        }
+        centres[channel] = (lows[channel] + highs[channel]) / 2;
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        int covariance = 0, inset = (highs[channel] - lows[channel]) / 16, dropped = 8 - channel_bits[channel];
+        for (int i = 0; i < 16; i++)
+            covariance += (texels[channel][i] - centres[channel]) * (texels[1][i] - centres[1]);
+        ends[covariance < 0] |= (lows[channel] + inset) >> dropped << channel_shifts[channel];
+        ends[covariance >= 0] |= (highs[channel] - inset) >> dropped << channel_shifts[channel];
+    }
+    return (uint)min(ends[0], ends[1]) << 16 | max(ends[0], ends[1]);
+}
+
+/* What a decoder makes of an index. */
+static int decoded_channel(uint colours, int index, int channel)
+{
+    static const int thirds[4][2] = {{3, 0}, {0, 3}, {2, 1}, {1, 2}};
+    int sum = 0, bits = channel_bits[channel];
+    for (int end = 0; end < 2; end++) {
+        int level = (colours >> (16 * end + channel_shifts[channel])) % (1 << bits);
+        sum += thirds[index][end] * ((level << bits | level) >> (2 * bits - 8));
+    }
+    return sum / 3;
+}
+
+static void prepare_compress_texture(struct job *job)
+{
+    enum { COLUMNS = 384, ROWS = 224, ACROSS = COLUMNS / 4, BLOCKS = ACROSS * ROWS / 4 };
+    uint(*blocks)[2] = results(job, ELEMENT_U32, 2 * BLOCKS);
+    uchar *frame = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+    launch(job, ACROSS, ROWS / 4, 0, 0, 0);
+    for (int block = 0; block < BLOCKS; block++) {
+        int texels[3][16], corner = 4 * (block / ACROSS * COLUMNS + block % ACROSS);
+        for (int i = 0; i < 16; i++)
+            for (int channel = 0; channel < 3; channel++)
+                texels[channel][i] = frame[4 * (corner + i / 4 * COLUMNS + i % 4) + channel];
+        blocks[block][0] = block_colours(texels);
+        for (int i = 0; i < 16; i++) {
+            int errors[4] = {0}, best = 0;
+            for (int index = 0; index < 4; index++) {
+                for (int channel = 0; channel < 3; channel++)
+                    errors[index] += square(texels[channel][i] - decoded_channel(blocks[block][0], index, channel));
+                best = errors[index] < errors[best] ? index : best;
+            }
+            blocks[block][1] |= (uint)best << 2 * i;
+        }
+    }
+}
+
+/* Bolton's formula, as kilograms of vapour in one of air. */
+static double saturation(double celsius, double pressure)
+{
+    return 0.622 * 611.2 * exp(17.67 * celsius / (celsius + 243.5)) / pressure;
+}
+
+static void prepare_condense_clouds(struct job *job)
+{
+    enum { COLUMNS = 2000, LEVELS = 16, COUNT = COLUMNS * LEVELS, TOP = 60000, THICKNESS = 2500, WARMING = 2490 };
+    float *temperatures = floats(job, COUNT, -2, 2), *vapours = floats(job, COUNT, 0.98f, 1.02f);
+    float *clouds = floats(job, COUNT, 0, 2e-3f), *rainfall = results(job, ELEMENT_FLOAT, COLUMNS);
+    float *pressures = job_add(job, ELEMENT_FLOAT, LEVELS + 1);
+    integer(job, LEVELS);
+    integer(job, COLUMNS);
+    double interval = real(job, 60);
+    launch(job, round_up(COLUMNS, 64), 0, 64, 0, 3e-6);
+    for (int level = 0; level <= LEVELS; level++)
+        pressures[level] = (float)(TOP + level * THICKNESS);
+    /* The air is warmer lower down, and banks of cloud lie between drier stretches. */
+    for (int at = 0; at < COUNT; at++) {
+        int level = at / COLUMNS;
+        double humidity = fmin(0.95 + 0.2 * sin(0.05 * (at % COLUMNS) + 0.3 * level), 1.02);
+        temperatures[at] += 1.4f * (float)level;
+        vapours[at] *= (float)(humidity * saturation(temperatures[at], pressures[level] + THICKNESS / 2.0));
+        clouds[at] *= humidity > 0.97;
+    }
+    temperatures = changed_copy(job, 0, sizeof(float));
+    vapours = changed_copy(job, 1, sizeof(float));
+    clouds = changed_copy(job, 2, sizeof(float));
+    for (int column = 0; column < COLUMNS; column++) {
+        double fallen = 0;
+        for (int at = column; at < COUNT; at += COLUMNS) {
+            /* Bisection, between all the cloud evaporating and all the vapour condensing. */
+            double condensed = -clouds[at], too_much = vapours[at],
+                   pressure = pressures[at / COLUMNS] + THICKNESS / 2.0;
+            for (int i = 0; i < 40; i++) {
+                double guess = (condensed + too_much) / 2;
+                if (vapours[at] - guess > saturation(temperatures[at] + WARMING * guess, pressure))
+                    condensed = guess;
+                else
+                    too_much = guess;
+            }
+            double cloud = clouds[at] + condensed;
+            double rate = 1e-3 * fdim(cloud, 5e-4) + 0.4 * cloud * pow(fallen / interval + 1e-6, 0.78);
+            double rained = fmin(interval * rate, cloud);
+            fallen += rained * THICKNESS / 9.81;
+            temperatures[at] = (float)(temperatures[at] + WARMING * condensed);
+            vapours[at] = (float)(vapours[at] - condensed);
+            clouds[at] = (float)(cloud - rained);
+        }
+        rainfall[column] = (float)fallen;
+    }
+}
+
+static void prepare_ctc_loss(struct job *job)
+{
+    enum { SEQUENCES = 64, FRAMES = 48, CLASSES = 29, MOST_LABELS = 24, GROUP = 64 };
+    float *losses = results(job, ELEMENT_FLOAT, SEQUENCES), *logs = floats(job, SEQUENCES * FRAMES * CLASSES, -2, 2);
+    int *labels = job_add(job, ELEMENT_U32, SEQUENCES * MOST_LABELS), *counts = job_add(job, ELEMENT_U32, SEQUENCES);
+    integer(job, MOST_LABELS);
+    integer(job, FRAMES);
+    integer(job, CLASSES);
+    launch(job, SEQUENCES * GROUP, 0, GROUP, 0, 1e-6);
+    for (int id = 0; id < SEQUENCES; id++, labels += MOST_LABELS) {
+        int count = counts[id] = MOST_LABELS - random_word(job) % 16;
+        for (int i = 0; i < count; i++)
+            labels[i] = 1 + random_word(job) % (CLASSES - 1);
+        /* The chance of having spelt i labels, and of being on a blank or still on the last of them. */
+        double on_blank[MOST_LABELS + 1] = {1}, on_label[MOST_LABELS + 1] = {0};
+        for (int frame = 0; frame < FRAMES; frame++, logs += CLASSES) {
+            /* The recogniser favours the blank and the label that is being spoken. */
+            double total = 0;
+            logs[0] += 3;
+            logs[labels[frame * count / FRAMES]] += 4;
+            for (int i = 0; i < CLASSES; i++)
+                total += exp((double)logs[i]);
+            for (int i = 0; i < CLASSES; i++)
+                logs[i] -= (float)log(total);
+            for (int i = count; i >= 0; i--) {
+                on_blank[i] = (on_blank[i] + on_label[i]) * exp((double)logs[0]);
+                if (i > 1 && labels[i - 1] != labels[i - 2])
+                    on_label[i] += on_label[i - 1];
+                if (i > 0)
+                    on_label[i] = (on_label[i] + on_blank[i - 1]) * exp((double)logs[labels[i - 1]]);
+            }
+        }
+        losses[id] = (float)-log(on_blank[count] + on_label[count]);
+    }
+}
+
+/* The direction, of eight, along whose lines a block of 8 by 8 pixels varies least. */
+static int block_direction(const uchar *block, int pitch)
+{
+    int best = 0, scores[8] = {0};
+    for (int direction = 0; direction < 8; direction++) {
+        int sums[15] = {0}, lengths[15] = {0};
+        for (int y = 0; y < 8; y++)
+            for (int x = 0; x < 8; x++) {
+                int lines[8] = {y + x, y + x / 2, y, 3 + y - x / 2, 7 + y - x, 3 - y / 2 + x, x, y / 2 + x};
+                sums[lines[direction]] += block[y * pitch + x] - 128;
+                lengths[lines[direction]]++;
+            }
+        for (int line = 0; line < 15; line++)
+            scores[direction] += 840 / max(lengths[line], 1) * square(sums[line]);
+        best = scores[direction] > scores[best] ? direction : best;
+    }
+    return best;
+}
+
+static void prepare_dering_blocks(struct job *job)
+{
+    enum { COLUMNS = 192, ROWS = 112, BLOCK = 8 };
+    static const int far_steps[8][2] = {{2, -2}, {2, -1}, {2, 0}, {2, 1}, {2, 2}, {1, 2}, {0, 2}, {-1, 2}};
+    uchar *out = results(job, ELEMENT_U8, COLUMNS * ROWS);
+    uchar *in = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
     integer(job, COLUMNS);
     integer(job, ROWS);
-    double hardness = real(job, 0.4f);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 5e-6);
-    for (int i = 0; i < POINTS; i++) {
-        float step = (float)i, pressure = 0.5f + 0.4f * sin(0.2f * step) + 0.1f * random_fraction(job);
-        points[i] = (struct stroke_point){22 + 11 * step, 70 + 40 * sin(0.45f * step), 24 * pressure, pressure};
+    int primary = integer(job, 6), secondary = integer(job, 2), damping = integer(job, 5);
+    launch(job, COLUMNS, ROWS, BLOCK, BLOCK, 0);
+    for (int at = 0; at < COLUMNS * ROWS; at++) {
+        int x = at % COLUMNS, y = at / COLUMNS, sum = 0, low = in[at], high = in[at];
+        int direction = block_direction(in + at - y % BLOCK * COLUMNS - x % BLOCK, COLUMNS);
+        for (int turn = -2; turn <= 2; turn += 2)
+            for (int reach = -2; reach <= 2; reach++) {
+                const int *step = far_steps[(direction + turn + 8) % 8];
+                int other = in[pixel_at(COLUMNS, ROWS, x + step[0] * reach / 2, y + step[1] * reach / 2)];
+                int strength = turn ? secondary : primary, weight = (3 - abs(reach)) * (turn ? 1 : 2);
+                int limit = max(strength - (abs(other - in[at]) >> (damping - ilogb(strength))), 0);
+                sum += weight * clamp(other - in[at], -limit, limit);
+                low = min(low, other);
+                high = max(high, other);
+            }
+        out[at] = clamp(in[at] + (int)lround(sum / 16.0), low, high);
     }
-    for (int at = 0; at < COLUMNS * ROWS; at++)
-        for (const struct stroke_point *from = points, *to = from + 1; to < points + POINTS; from++, to++) {
-            int column = at % COLUMNS, row = at / COLUMNS;
-            double complex start = from->x + from->y * I, segment = to->x + to->y * I - start;
-            double complex relative = (column + (double)row * I - start) / segment;
-            double along = fmin(fmax(creal(relative), 0), 1),
-                   radius = from->radius + along * (to->radius - from->radius);
-            double falloff = fmin(fmax(1 - cabs((relative - along) * segment) / radius, 0) / (1 - hardness), 1);
-            mask[at] =
-                (float)fmax(mask[at], falloff * falloff * (from->opacity + along * (to->opacity - from->opacity)));
+}
+
+struct gaussian {
+    double centre[3], exponent, coefficient;
+};
+
+static long double squared_distance(const double a[3], const double b[3])
+{
+    long double sum = 0;
+    for (int i = 0; i < 3; i++)
+        sum += pow((long double)a[i] - b[i], 2);
+    return sum;
+}
+
+static struct gaussian gaussian_product(const struct gaussian *a, const struct gaussian *b)
+{
+    struct gaussian product = {.exponent = a->exponent + b->exponent};
+    for (int i = 0; i < 3; i++)
+        product.centre[i] = (a->exponent * a->centre[i] + b->exponent * b->centre[i]) / product.exponent;
+    long double overlap = exp(-a->exponent * b->exponent / product.exponent * squared_distance(a->centre, b->centre));
+    product.coefficient = (double)(a->coefficient * b->coefficient * overlap);
+    return product;
+}
+
+/* Coulomb's law for two Gaussian clouds of charge. */
+static long double coulomb_energy(const struct gaussian *a, const struct gaussian *b)
+{
+    long double charges = pow(M_PIl * M_PIl / a->exponent / b->exponent, 1.5L) * a->coefficient * b->coefficient;
+    long double width = sqrt(1.0L / a->exponent + 1.0L / b->exponent);
+    long double distance = fmax(sqrt(squared_distance(a->centre, b->centre)), 1e-20L);
+    return charges * erf(distance / width) / distance;
+}
+
+static void prepare_electron_repulsion(struct job *job)
+{
+    enum { ATOMS = 9, PAIRS = ATOMS * (ATOMS + 1) / 2, PRODUCTS = 4 };
+    /* Hydrogen in the basis STO-2G. */
+    static const double exponents[2] = {1.309756, 0.233136}, contractions[2] = {0.430128, 0.678914};
+    double *integrals = results(job, ELEMENT_DOUBLE, PAIRS * (PAIRS + 1) / 2);
+    struct gaussian(*products)[PRODUCTS] = job_add(job, ELEMENT_DOUBLE, PAIRS * sizeof *products / sizeof(double));
+    integer(job, PRODUCTS);
+    integer(job, PAIRS);
+    launch(job, round_up(PAIRS, 8), round_up(PAIRS, 8), 0, 0, 5e-15);
+    struct gaussian primitives[ATOMS][2];
+    for (int atom = 0, pair = 0; atom < ATOMS; atom++) {
+        double angle = 1.1 * atom + 0.2 * random_fraction(job); /* along a helix */
+        for (int i = 0; i < 2; i++)
+            primitives[atom][i] = (struct gaussian){{1.5 * cos(angle), 1.5 * sin(angle), 0.5 * atom},
+                                                    exponents[i],
+                                                    contractions[i] * pow(2 * exponents[i] / M_PI, 0.75)};
+        for (int other = 0; other <= atom; other++, pair++)
+            for (int i = 0; i < PRODUCTS; i++)
+                products[pair][i] = gaussian_product(&primitives[atom][i / 2], &primitives[other][i % 2]);
+    }
+    for (int bra = 0; bra < PAIRS; bra++)
+        for (int ket = 0; ket <= bra; ket++) {
+            long double sum = 0;
+            for (int i = 0; i < PRODUCTS * PRODUCTS; i++)
+                sum += coulomb_energy(&products[bra][i / PRODUCTS], &products[ket][i % PRODUCTS]);
+            *integrals++ = (double)sum;
         }
 }
 
-/* Returns how many vertices are still without a colour. */
-static uint colouring_round(int *out, const int *in, const uint *priorities, const int *first_edges,
-                            const int *neighbours, int count)
+static void prepare_find_black_bars(struct job *job)
 {
-    uint remaining = 0;
-    for (int vertex = 0; vertex < count; vertex++) {
-        bool is_taken[64] = {false}, is_due = in[vertex] < 0;
-        for (int edge = first_edges[vertex]; edge < first_edges[vertex + 1]; edge++) {
-            int other = neighbours[edge];
-            if (in[other] >= 0)
-                is_taken[in[other]] = true;
-            else
-                is_due &= ((ulong)priorities[vertex] << 32 | vertex) > ((ulong)priorities[other] << 32 | other);
+    enum { COLUMNS = 426, ROWS = 240, PITCH = 448, SIDE_BAR = 6, TOP_BAR = 31, BLACK = 64, GROUP = 64 };
+    memcpy(job_add(job, ELEMENT_U32, 2), (int[]){COLUMNS, ROWS}, sizeof(int[2]));
+    memcpy(job_expect(job, 0), (int[]){SIDE_BAR, TOP_BAR}, sizeof(int[2]));
+    memcpy(results(job, ELEMENT_U32, 2), (int[]){COLUMNS - 1 - SIDE_BAR, ROWS - 1 - TOP_BAR}, sizeof(int[2]));
+    uint *means = results(job, ELEMENT_U32, ROWS + COLUMNS);
+    ushort *luma = job_add(job, ELEMENT_U8, sizeof(ushort[PITCH * ROWS]));
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    integer(job, PITCH);
+    integer(job, 96);
+    launch(job, (ROWS + COLUMNS) * GROUP, 0, GROUP, 0, 0);
+    for (int y = 0; y < ROWS; y++)
+        for (int x = 0; x < COLUMNS; x++) {
+            bool is_bar = min(x, COLUMNS - 1 - x) < SIDE_BAR || min(y, ROWS - 1 - y) < TOP_BAR;
+            uint level = BLACK + (is_bar ? random_word(job) % 4 : 3u * scene(job, x, y, 0));
+            luma[y * PITCH + x] = level << 6;
+            means[y] += level;
+            means[ROWS + x] += level;
         }
-        out[vertex] = is_due ? 0 : in[vertex];
-        while (is_due && is_taken[out[vertex]])
-            out[vertex]++;
-        remaining += out[vertex] < 0;
-    }
-    return remaining;
+    for (int line = 0; line < ROWS + COLUMNS; line++)
+        means[line] /= line < ROWS ? COLUMNS : ROWS;
 }
 
-static void prepare_colour_graph(struct job *job)
+/* Multiplies polynomials modulo x^128 + x^7 + x^2 + x + 1. The highest bit of the first word is the constant term. */
+static void multiply_polynomials(uint product[4], const uint factor[4])
 {
-    enum { SIDE = 150, COUNT = SIDE * SIDE, REACH = 2, MOST_NEIGHBOURS = 24, ROUNDS = 5 };
-    int *new_colours = results(job, ELEMENT_U32, COUNT);
-    uint *remaining = results(job, ELEMENT_U32, 1);
-    int *colours = job_add(job, ELEMENT_U32, COUNT);
-    uint *priorities = words(job, COUNT, 1 << 16);
-    int *first_edges = job_add(job, ELEMENT_U32, COUNT + 1);
-    int *neighbours = job_add(job, ELEMENT_U32, MOST_NEIGHBOURS * COUNT);
+    uchar terms[255] = {0};
+    for (int i = 0; i < 128; i++)
+        if (product[i / 32] << i % 32 >> 31)
+            for (int j = 0; j < 128; j++)
+                terms[i + j] ^= factor[j / 32] << j % 32 >> 31;
+    for (int i = 254; i >= 128; i--)
+        for (int j = 0; j < 4; j++)
+            terms[i - 128 + (int[]){0, 1, 2, 7}[j]] ^= terms[i];
+    for (int i = 0; i < 128; i++)
+        product[i / 32] = product[i / 32] << 1 | terms[i];
+}
+
+static void prepare_ghash(struct job *job)
+{
+    enum { COUNT = 1000, LONGEST = 64 };
+    uint *hash = results(job, ELEMENT_U32, 4 * COUNT), *key = words(job, 4 * COUNT, UINT32_MAX);
+    uchar *ciphertext = bytes(job, COUNT * LONGEST, 256);
+    int *starts = job_add(job, ELEMENT_U32, COUNT + 1);
     integer(job, COUNT);
     launch(job, round_up(COUNT, 64), 0, 0, 0, 0);
-    /* As in an irregular mesh, a vertex is joined to some of those near it. */
-    for (int a = 0, edge = 0; a < COUNT; first_edges[++a] = edge)
-        for (int y = max(a / SIDE - REACH, 0); y <= min(a / SIDE + REACH, SIDE - 1); y++)
-            for (int x = max(a % SIDE - REACH, 0); x <= min(a % SIDE + REACH, SIDE - 1); x++)
-                if (y * SIDE + x != a && (priorities[a] ^ priorities[y * SIDE + x]) % 5 < 2)
-                    neighbours[edge++] = y * SIDE + x;
-    /* The rounds before this one make its input. */
-    memset(new_colours, -1, sizeof(int[COUNT]));
-    for (int i = 0; i < ROUNDS; i++) {
-        memcpy(colours, new_colours, sizeof(int[COUNT]));
-        *remaining = colouring_round(new_colours, colours, priorities, first_edges, neighbours, COUNT);
+    for (int id = 0; id < COUNT; id++, hash += 4, key += 4) {
+        int length = LONGEST - random_word(job) % (LONGEST * 3 / 4);
+        starts[id + 1] = starts[id] + length;
+        for (int i = 0; i < length; i++) {
+            hash[i / 4 % 4] ^= (uint)ciphertext[starts[id] + i] << (24 - i % 4 * 8);
+            if (i % 16 == 15 || i == length - 1)
+                multiply_polynomials(hash, key);
+        }
+        hash[3] ^= 8 * length;
+        multiply_polynomials(hash, key);
     }
 }
 
-static double chroma_gap(const float *sharp, const float *soft)
+static void prepare_hot_pixels(struct job *job)
 {
-    double green = (double)sharp[1] - soft[1];
-    return pow((double)sharp[0] - soft[0] - green, 2) + pow((double)sharp[2] - soft[2] - green, 2);
+    enum { COLUMNS = 450, ROWS = 300 };
+    float *out = results(job, ELEMENT_FLOAT, COLUMNS * ROWS);
+    uint *repairs = results(job, ELEMENT_U32, 1);
+    float *raw = job_add(job, ELEMENT_FLOAT, COLUMNS * ROWS);
+    integer(job, COLUMNS);
+    integer(job, ROWS);
+    float threshold = real(job, 0.05f), ratio = real(job, 0.4f);
+    int least_darker = integer(job, 3);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 0);
+    /* A long exposure of a dim scene, through a Bayer filter. */
+    for (int at = 0; at < COLUMNS * ROWS; at++) {
+        int x = at % COLUMNS, y = at / COLUMNS;
+        out[at] = raw[at] = random_word(job) % 500 ? (float)square(scene(job, x, y, x % 2 + y % 2)) / 200000
+                                                   : random_between(job, 0.3f, 1);
+    }
+    for (int y = 2; y < ROWS - 2; y++)
+        for (int x = 2, at = y * COLUMNS + x; x < COLUMNS - 2; x++, at++) {
+            float around[4] = {raw[at - 2 * COLUMNS], raw[at - 2], raw[at + 2], raw[at + 2 * COLUMNS]}, brightest = 0;
+            int darker = 0;
+            for (int i = 0; i < 4; i++) {
+                bool is_darker = around[i] < ratio * raw[at];
+                darker += is_darker;
+                brightest = fmax(brightest, is_darker ? around[i] : 0);
+            }
+            if (raw[at] > threshold && darker >= least_darker) {
+                out[at] = brightest;
+                ++*repairs;
+            }
+        }
 }
 
-static void prepare_defringe(struct job *job)
+/* Gauss-Jordan elimination of a definite matrix. Each row ends with its right-hand side, which becomes the solution. */
+static void solve(int order, double system[order][order + 1])
 {
-    enum { COLUMNS = 210, ROWS = 140, RADIUS = 2, SPAN = 2 * RADIUS + 1 };
+    for (int pivot = 0; pivot < order; pivot++) {
+        for (int column = order; column >= pivot; column--)
+            system[pivot][column] /= system[pivot][pivot];
+        for (int row = 0; row < order; row++)
+            for (int column = order; column >= pivot && row != pivot; column--)
+                system[row][column] -= system[row][pivot] * system[pivot][column];
+    }
+}
+
+static void prepare_levinson_durbin(struct job *job)
+{
+    enum { FRAMES = 3000, ORDER = 12, SAMPLES = 160 };
+    float *predictors = results(job, ELEMENT_FLOAT, FRAMES * ORDER), *residuals = results(job, ELEMENT_FLOAT, FRAMES);
+    float *lags = job_add(job, ELEMENT_FLOAT, FRAMES * (ORDER + 1));
+    integer(job, ORDER);
+    integer(job, FRAMES);
+    launch(job, round_up(FRAMES, 64), 0, 0, 0, 2e-6);
+    for (int frame = 0; frame < FRAMES; frame++, lags += ORDER + 1) {
+        /* Noise through a resonance, as in whispered speech. */
+        double sound[SAMPLES] = {0}, system[ORDER][ORDER + 1], feedback = 1.4 * cos(random_between(job, 0.8f, 2.2f));
+        for (int i = 2; i < SAMPLES; i++) {
+            sound[i] = random_between(job, -0.1f, 0.1f) + feedback * sound[i - 1] - 0.49 * sound[i - 2];
+            for (int lag = 0; lag <= min(ORDER, i); lag++)
+                lags[lag] += (float)(sound[i] * sound[i - lag]);
+        }
+        for (int row = 0; row < ORDER; row++)
+            for (int column = 0; column <= ORDER; column++)
+                system[row][column] = lags[column < ORDER ? abs(row - column) : row + 1];
+        solve(ORDER, system);
+        double residual = lags[0];
+        for (int i = 0; i < ORDER; i++) {
+            predictors[frame * ORDER + i] = (float)system[i][ORDER];
+            residual -= system[i][ORDER] * lags[i + 1];
+        }
+        residuals[frame] = (float)residual;
+    }
+}
+
+static void prepare_liquify(struct job *job)
+{
+    enum { COLUMNS = 300, ROWS = 200, DABS = 9 };
+    enum { PUSH, SWELL, TWIRL, TOOLS };
+    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS);
+    uchar *in = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
+    struct dab {
+        _Alignas(8) float complex centre, drag;
+        float radius, amount;
+        int tool;
+    } *dabs = job_add(job, ELEMENT_U8, DABS * sizeof *dabs);
+    integer(job, DABS);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, one_level);
+    for (int i = 0; i < DABS; i++) {
+        dabs[i].centre = (i + 0.5) * COLUMNS / DABS + ROWS * random_between(job, 0.2f, 0.8f) * I;
+        dabs[i].drag = 30 * cexp(2 * M_PI * random_fraction(job) * I);
+        dabs[i].radius = random_between(job, 35, 70);
+        dabs[i].amount = random_between(job, 0.2f, 0.6f);
+        dabs[i].tool = i % TOOLS;
+    }
+    for (int at = 0; at < COLUMNS * ROWS; at++) {
+        int column = at % COLUMNS, row = at / COLUMNS;
+        double complex source = column + 0.5 + (row + 0.5) * I;
+        for (int i = DABS - 1; i >= 0; i--) {
+            double complex arm = source - dabs[i].centre;
+            double depth = fdim(1, cabs(arm) / dabs[i].radius),
+                   strength = dabs[i].amount * depth * depth * (3 - 2 * depth);
+            double complex arms[TOOLS] = {[PUSH] = arm - strength * dabs[i].drag,
+                                          [SWELL] = arm * (1 - strength),
+                                          [TWIRL] = arm * cexp(strength * I)};
+            source = dabs[i].centre + arms[dabs[i].tool];
+        }
+        for (int channel = 0; channel < 4; channel++)
+            out[4 * at + channel] = lrint(interpolate(in, COLUMNS, ROWS, creal(source), cimag(source), channel));
+    }
+}
+
+static void prepare_match_colour_chart(struct job *job)
+{
+    enum { COLUMNS = 210, ROWS = 140, PATCHES = 24 };
     float *out = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
     float *in = paint_floats(job, job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS), COLUMNS, ROWS);
-    float *blurred = job_add_image(job, ELEMENT_FLOAT, COLUMNS, ROWS);
     integer(job, COLUMNS);
     integer(job, ROWS);
-    integer(job, RADIUS);
-    double threshold = real(job, 0.01f);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 5e-7);
-    for (int at = 0; at < COLUMNS * ROWS; at++)
-        for (int i = 0; i < SPAN * SPAN; i++) {
-            int other = pixel_at(COLUMNS, ROWS, at % COLUMNS + i % SPAN - RADIUS, at / COLUMNS + i / SPAN - RADIUS);
-            for (int channel = 0; channel < 4; channel++)
-                blurred[4 * at + channel] += in[4 * other + channel] / (SPAN * SPAN);
-        }
-    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
-        int pixel = at / 4, channel = at % 4;
-        double sum = 0, total = 0, kept = threshold / fmax(chroma_gap(in + 4 * pixel, blurred + 4 * pixel), threshold);
-        for (int i = 0; i < SPAN * SPAN; i++) {
-            int dx = i % SPAN - RADIUS, dy = i / SPAN - RADIUS;
-            int other = 4 * pixel_at(COLUMNS, ROWS, pixel % COLUMNS + dx, pixel / COLUMNS + dy);
-            double weight =
-                (dx * dx + dy * dy <= RADIUS * RADIUS) / (chroma_gap(in + other, blurred + other) + threshold);
-            sum += weight * ((double)in[other + channel] - in[other + 1]);
-            total += weight;
-        }
-        out[at] = channel % 2 ? in[at] : (float)(kept * in[at] + (1 - kept) * (in[4 * pixel + 1] + sum / total));
-    }
-}
-
-static void prepare_detect_combing(struct job *job)
-{
-    enum { COLUMNS = 480, ROWS = 270, BLOCK = 16, ACROSS = COLUMNS / BLOCK, PAN = 4 };
-    uchar *mask = results(job, ELEMENT_U8, COLUMNS * ROWS);
-    uint *counts = results(job, ELEMENT_U32, ACROSS * round_up(ROWS, BLOCK) / BLOCK);
-    uchar *luma = job_add(job, ELEMENT_U8, COLUMNS * ROWS);
-    uchar *previous = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    integer(job, COLUMNS);
-    integer(job, ROWS);
-    int threshold = integer(job, 9), least_motion = integer(job, 6);
-    launch(job, COLUMNS, round_up(ROWS, BLOCK), BLOCK, BLOCK, 0);
-    /* The camera pans, and the odd lines are taken later than the even ones. */
-    for (int at = 0; at < COLUMNS * ROWS; at++)
-        luma[at] = scene(job, at % COLUMNS + PAN * (1 + at / COLUMNS % 2), at / COLUMNS, 0);
-    for (int at = 2 * COLUMNS; at < COLUMNS * (ROWS - 2); at++) {
-        static const int taps[5] = {1, -3, 4, -3, 1};
-        int up = luma[at] - luma[at - COLUMNS], down = luma[at] - luma[at + COLUMNS], response = 0;
-        for (int i = 0; i < 5; i++)
-            response += taps[i] * luma[at + (i - 2) * COLUMNS];
-        if (up * down > 0 && min(abs(up), abs(down)) > threshold && abs(response) > 6 * threshold &&
-            abs(luma[at] - previous[at]) >= least_motion) {
-            mask[at] = 255;
-            counts[at / COLUMNS / BLOCK * ACROSS + at % COLUMNS / BLOCK]++;
-        }
-    }
-}
-
-/* Of a normal half. */
-static double half_value(uint bits)
-{
-    return ldexp(bits >> 15 ? -1.0 : 1.0, (int)(bits >> 10 & 31) - 25) * (1024 + bits % 1024);
-}
-
-static void prepare_embedding_bag(struct job *job)
-{
-    enum { ROWS = 4000, FEATURES = 64, BAGS = 1024, LARGEST_BAG = 24, PADDING = 0 };
-    float *out = results(job, ELEMENT_FLOAT, BAGS * FEATURES);
-    ushort *table = job_add(job, ELEMENT_U8, sizeof(ushort[ROWS * FEATURES]));
-    int *indices = job_add(job, ELEMENT_U32, BAGS * LARGEST_BAG);
-    float *weights = floats(job, BAGS * LARGEST_BAG, 0.1f, 1);
-    int *first_indices = job_add(job, ELEMENT_U32, BAGS + 1);
-    integer(job, FEATURES);
-    integer(job, PADDING);
-    launch(job, FEATURES / 4, BAGS, 0, 0, 6e-7);
-    /* Either sign, and magnitudes from 1/32 to 1. */
-    for (int i = 0; i < ROWS * FEATURES; i++) {
-        uint sign = random_word(job) & 0x8000;
-        table[i] = sign | (0x2800 + random_word(job) % 0x1400);
-    }
-    /* A few items are far more popular than the rest. */
-    for (int i = 0; i < BAGS * LARGEST_BAG; i++)
-        indices[i] = (int)pow(ROWS, random_fraction(job)) - 1;
-    for (int bag = 0; bag < BAGS; bag++)
-        first_indices[bag + 1] = first_indices[bag] + random_word(job) % (LARGEST_BAG + 1);
-    for (int at = 0; at < BAGS * FEATURES; at++) {
-        double sum = 0, total = 0;
-        for (int i = first_indices[at / FEATURES]; i < first_indices[at / FEATURES + 1]; i++)
-            if (indices[i] != PADDING) {
-                sum += weights[i] * half_value(table[indices[i] * FEATURES + at % FEATURES]);
-                total += weights[i];
-            }
-        out[at] = total > 0 ? (float)(sum / total) : 0;
-    }
-}
-
-static double grey_level(const uchar *image, int width, int height, int x, int y)
-{
-    const uchar *pixel = image + 4 * pixel_at(width, height, x, y);
-    return (pixel[0] + pixel[1] + pixel[2]) / (3 * 255.0);
-}
-
-static double exposure_quality(const uchar *image, int width, int height, int at, const float *exponents, double spread)
-{
-    int x = at % width, y = at / width;
-    double grey = grey_level(image, width, height, x, y), laplacian = -4 * grey, from_grey = 0, from_middle = 0;
-    for (int step = -1; step <= 1; step += 2)
-        laplacian += grey_level(image, width, height, x + step, y) + grey_level(image, width, height, x, y + step);
-    for (int i = 0; i < 3; i++) {
-        from_grey += pow(image[4 * at + i] / 255.0 - grey, 2);
-        from_middle += pow(image[4 * at + i] / 255.0 - 0.5, 2);
-    }
-    return exp(exponents[0] * log(fabs(laplacian) + 0.02) + exponents[1] * log(sqrt(from_grey) + 0.02) -
-               exponents[2] * from_middle / (2 * spread * spread));
-}
-
-static void prepare_exposure_fusion(struct job *job)
-{
-    enum { COLUMNS = 180, ROWS = 120, SHOTS = 3 };
-    float *weights = image_results(job, ELEMENT_FLOAT, COLUMNS, ROWS);
-    uchar *shots[SHOTS];
-    for (int shot = 0; shot < SHOTS; shot++) {
-        shots[shot] = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-        for (int i = 0; i < 4 * COLUMNS * ROWS; i++)
-            shots[shot][i] = (uchar)fmin(shots[shot][i] * pow(1.6, shot - 1), 255);
-    }
-    const float *exponents = four_reals(job, 0.8f, 0.6f, 1, 0);
-    double spread = real(job, 0.2f);
-    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 8), 0, 0, 1e-5);
-    for (int at = 0; at < COLUMNS * ROWS; at++) {
-        double qualities[SHOTS];
-        for (int shot = 0; shot < SHOTS; shot++)
-            qualities[shot] = exposure_quality(shots[shot], COLUMNS, ROWS, at, exponents, spread);
-        for (int shot = 0; shot < SHOTS; shot++)
-            weights[4 * at + shot] = (float)(qualities[shot] / (qualities[0] + qualities[1] + qualities[2]));
-    }
-}
-
-static void prepare_hash_join(struct job *job)
-{
-    enum { BITS = 14, SLOTS = 1 << BITS, CUSTOMERS = 10000, STRANGERS = 3000, REGIONS = 400, SALES = 30000 };
-    int *rows = results(job, ELEMENT_U32, SALES);
-    uint *takings = results(job, ELEMENT_U32, REGIONS);
-    struct slot {
-        ulong key;
-        int row, region;
-    } *table = job_add(job, ELEMENT_U64, 2 * SLOTS);
-    ulong *keys = job_add(job, ELEMENT_U64, SALES), *accounts = scratch(sizeof(ulong[CUSTOMERS + STRANGERS]));
-    uint *prices = words(job, SALES, 20000);
-    integer(job, BITS);
-    integer(job, SALES);
-    launch(job, round_up(SALES, 256), 0, 256, 0, 0);
-    /* The low bits keep the keys distinct, and none zero. */
-    for (int row = 0; row < CUSTOMERS + STRANGERS; row++)
-        accounts[row] = (ulong)random_word(job) << 16 | (row + 1);
-    for (int row = 0; row < CUSTOMERS; row++) {
-        ulong index = accounts[row] * 0x9e3779b97f4a7c15u >> (64 - BITS);
-        while (table[index].key)
-            index = (index + 1) % SLOTS;
-        table[index] = (struct slot){accounts[row], row, row % REGIONS};
-    }
-    for (int sale = 0; sale < SALES; sale++) {
-        int row = random_word(job) % (CUSTOMERS + STRANGERS);
-        keys[sale] = accounts[row];
-        rows[sale] = row < CUSTOMERS ? row : -1;
-        takings[row % REGIONS] += row < CUSTOMERS ? prices[sale] : 0;
-    }
-    free(accounts);
-}
-
-static void prepare_interpolate_frame(struct job *job)
-{
-    enum { COLUMNS = 320, ROWS = 176, BLOCK = 16, ACROSS = COLUMNS / BLOCK, DOWN = ROWS / BLOCK, PAN = 5 };
-    uchar *out = image_results(job, ELEMENT_U8, COLUMNS, ROWS), *before = job_add_image(job, ELEMENT_U8, COLUMNS, ROWS);
-    uchar *after = paint_bytes(job, job_add_image(job, ELEMENT_U8, COLUMNS, ROWS), COLUMNS, ROWS, 4);
-    int16_t *motion = job_add(job, ELEMENT_U8, sizeof(int16_t[2 * ACROSS * DOWN]));
-    integer(job, ACROSS);
-    integer(job, DOWN);
-    double phase = real(job, 0.4f);
-    launch(job, COLUMNS, ROWS, 0, 0, one_level);
-    for (int at = 0; at < 4 * COLUMNS * ROWS; at++)
-        before[at] = scene(job, at / 4 % COLUMNS + PAN, at / 4 / COLUMNS, at % 4);
-    /* The pan as a search would find it, up to a pixel out. */
-    for (int i = 0; i < 2 * ACROSS * DOWN; i++)
-        motion[i] = (i % 2 ? 0 : 4 * PAN) + (int)(random_word(job) % 9) - 4;
-    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
-        int column = at / 4 % COLUMNS, row = at / 4 / COLUMNS;
-        double x = column + 0.5, y = row + 0.5, sum = 0;
-        for (int j = row / BLOCK - 1; j <= row / BLOCK + 1; j++)
-            for (int i = column / BLOCK - 1; i <= column / BLOCK + 1; i++) {
-                const int16_t *shift = motion + 2 * pixel_at(ACROSS, DOWN, i, j);
-                double dx = shift[0] / 4.0, dy = shift[1] / 4.0, left = x - phase * dx, top = y - phase * dy;
-                double window = fmax(1 - fabs(x / BLOCK - i - 0.5), 0) * fmax(1 - fabs(y / BLOCK - j - 0.5), 0);
-                sum += window * ((1 - phase) * interpolate(before, COLUMNS, ROWS, left, top, at % 4) +
-                                 phase * interpolate(after, COLUMNS, ROWS, left + dx, top + dy, at % 4));
-            }
-        out[at] = lrint(sum);
-    }
-}
-
-static void prepare_label_regions(struct job *job)
-{
-    enum { COLUMNS = 160, ROWS = 96, TILE = 16 };
-    int *labels = memset(results(job, ELEMENT_U32, COLUMNS * ROWS), -1, sizeof(int[COLUMNS * ROWS]));
-    uchar *grey = paint_bytes(job, job_add(job, ELEMENT_U8, COLUMNS * ROWS), COLUMNS, ROWS, 1);
-    integer(job, COLUMNS);
-    int threshold = integer(job, 130);
-    launch(job, COLUMNS, ROWS, TILE, TILE, 0);
-    /* A flood fill from each bright pixel that no earlier one has reached. */
-    for (int seed = 0; seed < COLUMNS * ROWS; seed++) {
-        int pending[4 * TILE * TILE + 1], count = 0;
-        pending[count++] = seed;
-        while (count) {
-            int at = pending[--count], x = at % COLUMNS % TILE, y = at / COLUMNS % TILE;
-            if (grey[at] <= threshold || labels[at] >= 0)
-                continue;
-            labels[at] = seed;
-            pending[count++] = at - (x > 0);
-            pending[count++] = at + (x < TILE - 1);
-            pending[count++] = at - (y > 0) * COLUMNS;
-            pending[count++] = at + (y < TILE - 1) * COLUMNS;
-        }
-    }
-}
-
-/* Appends what a length has beyond the four bits in its token. */
-static uchar *put_long_length(uchar *out, int length)
-{
-    for (int rest = length - 15; rest >= 0; rest -= 255)
-        *out++ = min(rest, 255);
-    return out;
-}
-
-/* Compresses greedily, and returns the block's end. The format wants the last bytes to be literals. */
-static uchar *put_lz4_block(uchar *out, const char *text, int size)
-{
-    enum { SHORTEST_MATCH = 4, LAST_LITERALS = 5, LAST_MATCH_START = 12 };
-    for (int at = 0, start = 0;; at++) {
-        int longest = 0, offset = 0;
-        for (int from = 0; from < at && at + LAST_MATCH_START <= size; from++)
-            for (int i = 0; at + i < size - LAST_LITERALS && text[from + i] == text[at + i]; i++)
-                if (i >= longest) {
-                    longest = i + 1;
-                    offset = at - from;
-                }
-        if (longest < SHORTEST_MATCH && at < size)
-            continue;
-        *out++ = min(at - start, 15) << 4 | clamp(longest - SHORTEST_MATCH, 0, 15);
-        out = mempcpy(put_long_length(out, at - start), text + start, at - start);
-        if (at == size)
-            return out;
-        *out++ = offset % 256;
-        *out++ = offset / 256;
-        out = put_long_length(out, longest - SHORTEST_MATCH);
-        start = at + longest;
-        at = start - 1;
-    }
-}
-
-static void prepare_lz4_decode(struct job *job)
-{
-    enum { COUNT = 1000, CAPACITY = 192, LONGEST_LINE = 56, PAGES = 5 };
-    static const char *const pages[PAGES] = {"index.html", "api/orders", "api/users", "static/logo.png", "search"};
-    char *text = results(job, ELEMENT_U8, COUNT * CAPACITY);
-    int *sizes = results(job, ELEMENT_U32, COUNT);
-    uchar *in = job_add(job, ELEMENT_U8, 2 * COUNT * CAPACITY);
-    int *starts = job_add(job, ELEMENT_U32, COUNT + 1);
-    integer(job, CAPACITY);
-    integer(job, COUNT);
-    launch(job, round_up(COUNT, 32), 0, 32, 0, 0);
-    /* A record is a few lines of a web server's log. */
-    for (int id = 0; id < COUNT; id++, text += CAPACITY) {
-        while (sizes[id] + LONGEST_LINE <= CAPACITY) {
-            uint page = random_word(job) % PAGES, status = random_word(job) % 8 ? 200 : 404;
-            sizes[id] += snprintf(text + sizes[id], LONGEST_LINE, "GET /%s HTTP/1.1 status=%u bytes=%u\n", pages[page],
-                                  status, random_word(job) % 50000);
-        }
-        starts[id + 1] = (int)(put_lz4_block(in + starts[id], text, sizes[id]) - in);
-    }
-}
-
-static int colour_gap(const uchar *a, const uchar *b)
-{
-    return 3 * abs(a[0] - b[0]) + 6 * abs(a[1] - b[1]) + abs(a[2] - b[2]);
-}
-
-static void prepare_pixel_art_scale(struct job *job)
-{
-    enum { COLUMNS = 256, ROWS = 224, SHRINK = 3 };
-    uchar *out = results(job, ELEMENT_U8, 16 * COLUMNS * ROWS), *in = job_add(job, ELEMENT_U8, 4 * COLUMNS * ROWS);
-    integer(job, COLUMNS);
-    integer(job, ROWS);
-    launch(job, COLUMNS, ROWS, 0, 0, 0);
-    /* Small shapes in few colours. */
-    for (int at = 0; at < 4 * COLUMNS * ROWS; at++)
-        in[at] = at % 4 == 3 ? 255 : scene(job, at / 4 % COLUMNS * SHRINK, at / 4 / COLUMNS * SHRINK, at % 4) / 64 * 85;
-    for (int at = 0; at < 4 * COLUMNS * ROWS; at++) {
-        int x = at % (2 * COLUMNS), y = at / (2 * COLUMNS), dx = x % 2 * 2 - 1, dy = y % 2 * 2 - 1;
-        /* The neighbours, mirrored so that the corner being drawn is the last. */
-        const uchar *near[9];
+    float *affine = floats(job, 16, -0.08f, 0.08f), *patches = floats(job, 4 * PATCHES, 0.05f, 0.95f);
+    float *weights = floats(job, 4 * PATCHES, -0.05f, 0.05f);
+    integer(job, PATCHES);
+    launch(job, round_up(COLUMNS, 16), round_up(ROWS, 16), 0, 0, 1.5e-6);
+    for (int channel = 0; channel < 3; channel++)
+        affine[5 * channel] += 1;
+    for (int at = 0; at < COLUMNS * ROWS; at++, in += 4, out += 4) {
+        double sums[3] = {affine[12], affine[13], affine[14]};
         for (int i = 0; i < 9; i++)
-            near[i] = in + 4 * pixel_at(COLUMNS, ROWS, x / 2 + (i % 3 - 1) * dx, y / 2 + (i / 3 - 1) * dy);
-        int across = 4 * colour_gap(near[5], near[7]) + colour_gap(near[4], near[2]) + colour_gap(near[4], near[6]);
-        int outward = 4 * colour_gap(near[4], near[8]) + colour_gap(near[5], near[1]) + colour_gap(near[7], near[3]);
-        const uchar *closer = colour_gap(near[4], near[5]) <= colour_gap(near[4], near[7]) ? near[5] : near[7];
-        for (int i = 0; i < 4; i++)
-            out[4 * at + i] = across < outward ? (near[4][i] + closer[i] + 1) / 2 : near[4][i];
-    }
-}
-
-/* A product of small turns in the three SU(2) subgroups, as a heat bath makes. */
-static void random_link(struct job *job, float complex link[3][3])
-{
-    for (int i = 0; i < 3; i++)
-        link[i][i] = 1;
-    for (int first = 0; first < 3; first++) {
-        double angle = 0.6 * random_fraction(job);
-        double complex a = cos(angle) * cexp(I * (random_fraction(job) - 0.5));
-        double complex b = sin(angle) * cexp(I * 2 * M_PI * random_fraction(job));
-        for (int i = 0, second = (first + 1) % 3; i < 3; i++) {
-            double complex upper = link[first][i], lower = link[second][i];
-            link[first][i] = a * upper + b * lower;
-            link[second][i] = conj(a) * lower - conj(b) * upper;
+            sums[i % 3] += (double)affine[4 * (i / 3) + i % 3] * in[i / 3];
+        for (int i = 0; i < 4 * PATCHES; i += 4) {
+            double distance = hypot(hypot((double)in[0] - patches[i], (double)in[1] - patches[i + 1]),
+                                    (double)in[2] - patches[i + 2]);
+            for (int channel = 0; channel < 3 && distance > 0; channel++)
+                sums[channel] += 2 * distance * distance * log(distance) * weights[i + channel];
         }
+        memcpy(out, (float[]){(float)sums[0], (float)sums[1], (float)sums[2], in[3]}, sizeof(float[4]));
     }
 }
 
-static int next_site(int site, int axis, int side)
+static void prepare_matrix_exponential(struct job *job)
 {
-    int stride = (int)lrint(pow(side, axis)), span = stride * side;
-    return site - site % span + (site + stride) % span;
-}
-
-static void prepare_plaquette(struct job *job)
-{
-    enum { SIDE = 8, SITES = SIDE * SIDE * SIDE * SIDE };
-    float *means = results(job, ELEMENT_FLOAT, SITES);
-    float complex(*links)[4][3][3] = job_add(job, ELEMENT_FLOAT, SITES * sizeof *links / sizeof(float));
-    integer(job, SIDE);
-    launch(job, SITES, 0, 0, 0, 1e-6);
-    for (int i = 0; i < 4 * SITES; i++)
-        random_link(job, links[i / 4][i % 4]);
-    for (int site = 0; site < SITES; site++) {
-        double trace = 0;
-        for (int mu = 0; mu < 4; mu++)
-            for (int nu = 0; nu < mu; nu++) {
-                int right = next_site(site, mu, SIDE), above = next_site(site, nu, SIDE);
-                for (int term = 0; term < 81; term++) {
-                    int i = term % 3, j = term / 3 % 3, k = term / 9 % 3, l = term / 27;
-                    trace += creal((double complex)links[site][mu][i][j] * links[right][nu][j][k] *
-                                   conj(links[above][mu][l][k]) * conj(links[site][nu][i][l]));
-                }
+    enum { STATES = 12, CHAINS = 96, ROWS = STATES * CHAINS };
+    float *transitions = results(job, ELEMENT_FLOAT, ROWS * STATES), *rates = floats(job, ROWS * STATES, 0, 0.2f);
+    float *durations = floats(job, CHAINS, 0.05f, 2);
+    launch(job, STATES, ROWS, STATES, STATES, 2e-6);
+    for (int row = 0; row < ROWS; row++) {
+        float leaving = rates[row * STATES + row % STATES] = 0;
+        for (int column = 0; column < STATES; column++)
+            leaving += rates[row * STATES + column];
+        rates[row * STATES + row % STATES] = -leaving;
+    }
+    /* In doubles, Taylor's series needs no scaling. */
+    for (int row = 0; row < ROWS; row++) {
+        const float *matrix = rates + row / STATES * STATES * STATES;
+        double term[STATES] = {0}, sum[STATES] = {0}, duration = durations[row / STATES];
+        term[row % STATES] = 1;
+        for (int power = 1; power < 40; power++) {
+            double next[STATES] = {0};
+            for (int i = 0; i < STATES; i++) {
+                sum[i] += term[i];
+                for (int j = 0; j < STATES; j++)
+                    next[j] += term[i] * matrix[i * STATES + j] * duration / power;
             }
-        means[site] = (float)(trace / 18);
-    }
-}
-
-static double sampson_error(const float *model, const float *match)
-{
-    double left[3] = {match[0], match[1], 1}, right[3] = {match[2], match[3], 1}, line[3] = {0}, back[3] = {0};
-    for (int i = 0; i < 9; i++) {
-        line[i / 3] += model[i] * left[i % 3];
-        back[i % 3] += model[i] * right[i / 3];
-    }
-    return pow(scalar_product(line, right) / hypot(hypot(line[0], line[1]), hypot(back[0], back[1])), 2);
-}
-
-static void prepare_ransac_scores(struct job *job)
-{
-    enum { MODELS = 256, MATCHES = 1200, GROUP = 64 };
-    float *scores = results(job, ELEMENT_FLOAT, MODELS), *models = job_add(job, ELEMENT_FLOAT, 9 * MODELS);
-    float *matches = floats(job, 4 * MATCHES, -0.5f, 0.5f);
-    integer(job, MATCHES);
-    double cap = real(job, 1e-4f);
-    launch(job, MODELS * GROUP, 0, GROUP, 0, 1e-6);
-    /* The camera moves sideways. A third of the matches stay random, as wrong ones are. */
-    for (float *match = matches; match < matches + 4 * MATCHES; match += 4)
-        if (random_word(job) % 3) {
-            match[2] = match[0] + 1 / (4 + 20 * random_fraction(job));
-            match[3] = match[1] + 0.004f * (random_fraction(job) - 0.5f);
+            memcpy(term, next, sizeof term);
         }
-    /* A guess is a slightly wrong direction of travel, and a slight roll. */
-    for (int id = 0; id < MODELS; id++) {
-        float y = 0.2f * random_fraction(job) - 0.1f, z = 0.2f * random_fraction(job) - 0.1f;
-        float roll = 0.04f * random_fraction(job) - 0.02f, c = cos(roll), s = sin(roll);
-        memcpy(models + 9 * id, (float[]){-z * s, -z * c, y, z * c, -z * s, -1, s - y * c, c + y * s, 0},
-               sizeof(float[9]));
-        double sum = 0;
-        for (int i = 0; i < MATCHES; i++)
-            sum += fmin(sampson_error(models + 9 * id, matches + 4 * i), cap);
-        scores[id] = (float)sum;
+        for (int column = 0; column < STATES; column++)
+            transitions[row * STATES + column] = (float)sum[column];
     }
 }
 
-static void prepare_rc4_keystream(struct job *job)
+static void prepare_random_walks(struct job *job)
 {
-    enum { KEYS = 512, KEY_LENGTH = 5, STREAM_LENGTH = 16 };
-    uchar *streams = results(job, ELEMENT_U8, KEYS * STREAM_LENGTH), *keys = bytes(job, KEYS * KEY_LENGTH, 256);
-    int key_length = integer(job, KEY_LENGTH), stream_length = integer(job, STREAM_LENGTH);
-    launch(job, KEYS, 0, 64, 0, 0);
-    ON_HOST(job) rc4_keystream(streams, keys, key_length, stream_length);
+    enum { COUNT = 2048, LENGTH = 5, REACH = 24 };
+    int *walks = results(job, ELEMENT_U32, COUNT * LENGTH), *first_edges = job_add(job, ELEMENT_U32, COUNT + 1);
+    int *neighbours = job_add(job, ELEMENT_U32, 2 * REACH * COUNT);
+    uint *seeds = words(job, COUNT, UINT32_MAX);
+    int length = integer(job, LENGTH), return_odds = integer(job, 64), outward_odds = integer(job, 192);
+    launch(job, COUNT, 0, 0, 0, 0);
+    /* Vertices form overlapping communities, and some are more sociable than others. */
+    for (int a = 0, edge = 0; a < COUNT; first_edges[++a] = edge)
+        for (int b = max(a - REACH, 0); b <= min(a + REACH, COUNT - 1); b++)
+            if (a != b && (seeds[a] ^ seeds[b]) >> 24 < seeds[a] % 16 * (seeds[b] % 16))
+                neighbours[edge++] = b;
+    ON_HOST(job) random_walks(walks, first_edges, neighbours, seeds, length, return_odds, outward_odds);
 }
 
-static void prepare_route_experts(struct job *job)
+static double gaussian_blur(const uchar *image, int width, int height, int at, double sigma)
 {
-    enum { TOKENS = 2000, EXPERTS = 60, CHOSEN = 4 };
-    int *routes = results(job, ELEMENT_U32, TOKENS * CHOSEN);
-    float *weights = results(job, ELEMENT_FLOAT, TOKENS * CHOSEN);
-    int *loads = results(job, ELEMENT_U32, EXPERTS);
-    float *logits = floats(job, TOKENS * EXPERTS, -4, 4), *biases = floats(job, EXPERTS, -0.5f, 0.5f);
-    integer(job, EXPERTS);
-    integer(job, TOKENS);
-    launch(job, round_up(TOKENS, 64), 0, 0, 0, 6e-7);
-    for (int token = 0; token < TOKENS; token++, routes += CHOSEN, weights += CHOSEN) {
-        float biased[EXPERTS];
-        double shares[CHOSEN], total = 0;
-        for (int expert = 0; expert < EXPERTS; expert++)
-            biased[expert] = logits[token * EXPERTS + expert] + biases[expert];
-        for (int rank = 0; rank < CHOSEN; rank++) {
-            for (int expert = 0; expert < EXPERTS; expert++)
-                if (biased[expert] > biased[routes[rank]])
-                    routes[rank] = expert;
-            shares[rank] = exp((double)biased[routes[rank]]);
-            total += shares[rank];
-            biased[routes[rank]] = -INFINITY;
-            loads[routes[rank]]++;
+    enum { RADIUS = 9 };
+    double weights[RADIUS + 1], sum = 0, total = 0;
+    for (int i = 0; i <= RADIUS; i++)
+        weights[i] = exp(-i * i / (2 * sigma * sigma));
+    for (int j = -RADIUS; j <= RADIUS; j++)
+        for (int i = -RADIUS; i <= RADIUS; i++) {
+            sum += weights[abs(i)] * weights[abs(j)] * image[pixel_at(width, height, at % width + i, at / width + j)];
+            total += weights[abs(i)] * weights[abs(j)];
         }
-        for (int rank = 0; rank < CHOSEN; rank++)
-            weights[rank] = (float)(shares[rank] / total);
+    return sum / total / 255;
+}
+
+/* `centre` is the middle of a cube of 27 values. Leaves the keypoint alone if there is none. */
+static void fit_keypoint(float keypoint[4], const double *centre, double edge_ratio)
+{
+    static const int strides[3] = {1, 3, 9};
+    for (int i = -13; i <= 13; i++)
+        if ((centre[i] - *centre) * *centre > 0)
+            return;
+    double system[3][4], slopes[3], contrast = *centre;
+    for (int i = 0; i < 3; i++) {
+        const double *ahead = centre + strides[i], *behind = centre - strides[i];
+        slopes[i] = (*ahead - *behind) / 2;
+        system[i][3] = -slopes[i];
+        system[i][i] = *ahead + *behind - 2 * *centre;
+        for (int j = 0; j < i; j++) {
+            int step = strides[j];
+            system[i][j] = system[j][i] = (ahead[step] - ahead[-step] - behind[step] + behind[-step]) / 4;
+        }
     }
+    /* The principal curvatures are the mean plus and minus the spread. */
+    double mean = fabs(system[0][0] + system[1][1]) / 2,
+           spread = hypot((system[0][0] - system[1][1]) / 2, system[0][1]);
+    if (mean + spread >= edge_ratio * (mean - spread))
+        return;
+    solve(3, system);
+    for (int i = 0; i < 3; i++) {
+        if (fabs(system[i][3]) >= 0.6)
+            return;
+        contrast += slopes[i] * system[i][3] / 2;
+    }
+    memcpy(keypoint, (float[]){(float)system[0][3], (float)system[1][3], (float)system[2][3], (float)contrast},
+           sizeof(float[4]));
 }
 
-static void prepare_sm3(struct job *job)
+static void prepare_scale_extrema(struct job *job)
 {
-    enum { RECORDS = 2048, LENGTH = 25 };
-    uint *digests = results(job, ELEMENT_U32, 8 * RECORDS), *records = words(job, RECORDS * LENGTH, UINT32_MAX);
-    int length = integer(job, LENGTH);
-    launch(job, RECORDS, 0, 0, 0, 0);
-    ON_HOST(job) sm3(digests, records, length);
-}
-
-static void prepare_svd_rotations(struct job *job)
-{
-    enum { ROWS = 900, COLUMNS = 256, PAIRS = COLUMNS / 2, GROUP = 128 };
-    float *original = floats(job, ROWS * COLUMNS, -0.5f, 1);
-    /* As with measured data, the columns are correlated and differ in scale. */
-    for (int column = 0; column < COLUMNS; column++)
-        for (int row = 0; row < ROWS; row++)
-            original[column * ROWS + row] *= 1 - 0.7f * (float)column / COLUMNS;
-    float *matrix = changed_copy(job, 0, sizeof(float));
-    int(*pairs)[2] = job_add(job, ELEMENT_U32, 2 * PAIRS);
+    enum { COLUMNS = 320, ROWS = 200, COUNT = COLUMNS * ROWS, SHRINK = 3 };
+    float *keypoints = results(job, ELEMENT_FLOAT, 4 * COUNT), *layers[3];
+    for (int layer = 0; layer < 3; layer++)
+        layers[layer] = job_add(job, ELEMENT_FLOAT, COUNT);
+    integer(job, COLUMNS);
     integer(job, ROWS);
-    real(job, 1e-6f);
-    launch(job, PAIRS * GROUP, 0, GROUP, 0, 5e-7);
-    for (int pair = 0; pair < PAIRS; pair++) {
-        pairs[pair][0] = pair;
-        pairs[pair][1] = pair + PAIRS;
-        float *first = matrix + pair * ROWS, *second = first + PAIRS * ROWS;
-        /* With each row as a complex number, the columns are orthogonal once the squares have a real sum. */
-        double complex squares = 0;
-        for (int row = 0; row < ROWS; row++)
-            squares += cpow(first[row] + second[row] * I, 2);
-        double complex turn = cexp(-I * atan(cimag(squares) / creal(squares)) / 2);
-        for (int row = 0; row < ROWS; row++) {
-            double complex turned = (first[row] + second[row] * I) * turn;
-            first[row] = (float)creal(turned);
-            second[row] = (float)cimag(turned);
+    double least_contrast = real(job, 0.01f), edge_ratio = real(job, 10);
+    launch(job, round_up(COLUMNS, 32), round_up(ROWS, 8), 32, 8, 2e-5);
+    uchar *grey = scratch(COUNT);
+    for (int at = 0; at < COUNT; at++)
+        grey[at] = scene(job, at % COLUMNS * SHRINK, at / COLUMNS * SHRINK, 0);
+    for (int at = 0; at < COUNT; at++) {
+        double blurs[4];
+        for (int i = 0; i < 4; i++)
+            blurs[i] = gaussian_blur(grey, COLUMNS, ROWS, at, 1.6 * exp2(i / 3.0));
+        for (int layer = 0; layer < 3; layer++)
+            layers[layer][at] = (float)(blurs[layer + 1] - blurs[layer]);
+    }
+    free(grey);
+    for (int y = 1; y < ROWS - 1; y++)
+        for (int x = 1; x < COLUMNS - 1; x++) {
+            double cube[27];
+            for (int i = 0; i < 27; i++)
+                cube[i] = layers[i / 9][(y + i / 3 % 3 - 1) * COLUMNS + x + i % 3 - 1];
+            if (fabs(cube[13]) >= least_contrast)
+                fit_keypoint(keypoints + 4 * (y * COLUMNS + x), cube + 13, edge_ratio);
+        }
+}
+
+static void prepare_sort_sparse_rows(struct job *job)
+{
+    enum { ROWS = 1000, SHORTEST = 4, LONGEST = 18 };
+    int *columns = job_add(job, ELEMENT_U32, ROWS * LONGEST), *sorted_columns = job_expect(job, 0);
+    float *values = floats(job, ROWS * LONGEST, -1, 1), *sorted_values = changed_copy(job, 1, sizeof(float));
+    int *starts = job_add(job, ELEMENT_U32, ROWS + 1);
+    integer(job, ROWS);
+    launch(job, round_up(ROWS, 64), 0, 64, 0, 0);
+    /* Each row is made in order, and shuffled into the input. */
+    for (int row = 0; row < ROWS; row++) {
+        starts[row + 1] = starts[row] + SHORTEST + random_word(job) % (LONGEST - SHORTEST + 1);
+        for (int i = starts[row], column = row; i < starts[row + 1]; i++, column += 1 + random_word(job) % 40) {
+            int other = starts[row] + random_word(job) % (i - starts[row] + 1);
+            columns[i] = columns[other];
+            values[i] = values[other];
+            columns[other] = sorted_columns[i] = column;
+            values[other] = sorted_values[i];
         }
     }
 }
 
-static void prepare_utm_projection(struct job *job)
+/* Returns how many bytes it wrote. */
+static int put_utf8(uchar *out, uint code)
 {
-    enum { COUNT = 4000, ZONE = 32, MERIDIAN = 9 };
-    static const double equator_radius = 6378137, flattening = 1 / 298.257223563; /* of WGS 84 */
-    double *projected = results(job, ELEMENT_DOUBLE, 2 * COUNT), *place = job_add(job, ELEMENT_DOUBLE, 2 * COUNT);
-    integer(job, COUNT);
-    integer(job, ZONE);
-    job_add_value(job, ELEMENT_DOUBLE, &equator_radius);
-    job_add_value(job, ELEMENT_DOUBLE, &flattening);
-    launch(job, round_up(COUNT, 64), 0, 0, 0, 3e-15);
-    long double n = flattening / (2.0L - flattening), eccentricity = 2 * sqrt(n) / (1 + n);
-    long double scale = 0.9996L * equator_radius / (1 + n) * (1 + pow(n, 2) / 4 + pow(n, 4) / 64);
-    long double terms[3] = {n / 2 - 2 * pow(n, 2) / 3 + 5 * pow(n, 3) / 16, 13 * pow(n, 2) / 48 - 3 * pow(n, 3) / 5,
-                            61 * pow(n, 3) / 240};
-    for (int id = 0; id < COUNT; id++, place += 2, projected += 2) {
-        place[0] = MERIDIAN - 3 + 6.0 * random_fraction(job);
-        place[1] = 44 + 11.0 * random_fraction(job);
-        long double longitude = (place[0] - MERIDIAN) * M_PIl / 180, latitude = place[1] * M_PIl / 180;
-        /* The complex Gudermannian function turns Mercator's projection into the transverse one. */
-        long double isometric = asinh(tan(latitude)) - eccentricity * atanh(eccentricity * sin(latitude));
-        long double complex on_sphere = casinl(ctanhl(isometric + longitude * I)), on_ellipsoid = on_sphere;
-        for (int j = 1; j <= 3; j++)
-            on_ellipsoid += terms[j - 1] * csinl(2 * j * on_sphere);
-        projected[0] = (double)(500000 + scale * cimag(on_ellipsoid));
-        projected[1] = (double)(scale * creal(on_ellipsoid));
+    static const uchar leads[4] = {0, 0xc0, 0xe0, 0xf0};
+    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    for (int i = trailing; i > 0; i--, code /= 64)
+        out[i] = 0x80 + code % 64;
+    out[0] = leads[trailing] + code;
+    return trailing + 1;
+}
+
+static void prepare_transcode_utf8(struct job *job)
+{
+    enum { DOCUMENTS = 80, MOST_CHARACTERS = 400, CAPACITY = 4 * DOCUMENTS * MOST_CHARACTERS, GROUP = 128 };
+    /* Latin twice, Cyrillic and Hiragana. */
+    static const uint alphabets[4] = {'a', 'a', 0x430, 0x3041}, emoji = 0x1f600;
+    ushort *out = results(job, ELEMENT_U8, sizeof(ushort[CAPACITY]));
+    int *lengths = results(job, ELEMENT_U32, DOCUMENTS);
+    uchar *text = job_add(job, ELEMENT_U8, CAPACITY);
+    int *starts = job_add(job, ELEMENT_U32, DOCUMENTS + 1);
+    launch(job, DOCUMENTS * GROUP, 0, GROUP, 0, 0);
+    for (int id = 0, size = 0; id < DOCUMENTS; starts[++id] = size) {
+        uint alphabet = alphabets[random_word(job) % 4];
+        ushort *units = out + starts[id];
+        for (int left = MOST_CHARACTERS - random_word(job) % (MOST_CHARACTERS / 2); left > 0; left--) {
+            uint kind = random_word(job) % 100, letter = (kind ? alphabet : emoji) + random_word(job) % 26;
+            uint code = kind < 85 ? letter : ' ';
+            size += put_utf8(text + size, code);
+            if (code >= 0x10000)
+                units[lengths[id]++] = 0xd800 + (code - 0x10000) / 1024;
+            units[lengths[id]++] = code >= 0x10000 ? 0xdc00 + code % 1024 : code;
+        }
+    }
+}
+
+static void prepare_unwrap_phase(struct job *job)
+{
+    enum { COLUMNS = 256, ROWS = 192, RATIO = 8, PERIOD = 16 };
+    float *columns = results(job, ELEMENT_FLOAT, COLUMNS * ROWS);
+    uchar *stripes[3];
+    for (int i = 0; i < 3; i++)
+        stripes[i] = job_add_image(job, ELEMENT_U8, COLUMNS, ROWS);
+    real(job, RATIO);
+    real(job, PERIOD);
+    real(job, 0.04f);
+    launch(job, COLUMNS, ROWS, 0, 0, 4e-7);
+    for (int at = 0; at < COLUMNS * ROWS; at++) {
+        int x = at % COLUMNS, y = at / COLUMNS;
+        /* A ball before a wall bends the stripes, and casts a shadow. */
+        double bulge = sqrt(fdim(square(60), square(x - 120) + square(y - 96)));
+        double column = 100 + 800.0 * x / COLUMNS + bulge;
+        bool is_lit = bulge > 0 || square(x - 145) + square(y - 96) > square(60);
+        double amplitude = is_lit * (25 + scene(job, x, y, 0) / 3.0);
+        for (int i = 0; i < 3; i++)
+            for (int shift = 0; shift < 4; shift++) {
+                double phase = 2 * M_PI * column / (PERIOD * pow(RATIO, 2 - i)) + shift * M_PI / 2;
+                stripes[i][4 * at + shift] = (uchar)(15 + amplitude * (1 + cos(phase)) + random_word(job) % 3);
+            }
+        /* The true column tells which stripe it is, and the noisy shots where in that stripe. */
+        const uchar *shots = stripes[2] + 4 * at;
+        double measured = PERIOD * atan2(shots[3] - shots[1], shots[0] - shots[2]) / (2 * M_PI);
+        columns[at] = is_lit ? (float)(column + remainder(measured - column, PERIOD)) : -1;
     }
 }
 
@@ -864,25 +960,25 @@ static void prepare_utm_projection(struct job *job)
     }
 
 const struct workload held_out_workloads[] = {
-    WORKLOAD(bisect_eigenvalues),
-    WORKLOAD(boris_push),
-    WORKLOAD(brush_mask),
-    WORKLOAD(colour_graph),
-    WORKLOAD(defringe),
-    WORKLOAD(detect_combing),
-    WORKLOAD(embedding_bag),
-    WORKLOAD(exposure_fusion),
-    WORKLOAD(hash_join),
-    WORKLOAD(interpolate_frame),
-    WORKLOAD(label_regions),
-    WORKLOAD(lz4_decode),
-    WORKLOAD(pixel_art_scale),
-    WORKLOAD(plaquette),
-    WORKLOAD(ransac_scores),
-    WORKLOAD(rc4_keystream),
-    WORKLOAD(route_experts),
-    WORKLOAD(sm3),
-    WORKLOAD(svd_rotations),
-    {"utm_projection", "cl_khr_fp64", prepare_utm_projection},
+    WORKLOAD(ascon_encrypt),
+    WORKLOAD(boosted_trees),
+    WORKLOAD(broadcast_multiply),
+    WORKLOAD(compress_texture),
+    WORKLOAD(condense_clouds),
+    WORKLOAD(ctc_loss),
+    WORKLOAD(dering_blocks),
+    {"electron_repulsion", "cl_khr_fp64", prepare_electron_repulsion},
+    WORKLOAD(find_black_bars),
+    WORKLOAD(ghash),
+    WORKLOAD(hot_pixels),
+    WORKLOAD(levinson_durbin),
+    WORKLOAD(liquify),
+    WORKLOAD(match_colour_chart),
+    WORKLOAD(matrix_exponential),
+    WORKLOAD(random_walks),
+    WORKLOAD(scale_extrema),
+    WORKLOAD(sort_sparse_rows),
+    WORKLOAD(transcode_utf8),
+    WORKLOAD(unwrap_phase),
     {0},
 };
