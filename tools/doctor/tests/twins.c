@@ -80,6 +80,7 @@ static void compare_twins(const char *name, uint (*on_host)(struct item), size_t
     X(single_reads, "single-reads", 0, "Reads by one lane for all, while most lanes wait")                          \
     X(narrow_integers, "narrow-integers", 0, "Arithmetic that reads bytes and words in place")                      \
     X(mixed_integers, "mixed-integers", 0, "Arithmetic on a byte and a word, and into words")                       \
+    X(signed_words, "signed-words", 0, "Differences, products and shifts in words")                                 \
     X(comparisons, "comparisons", 0, "Comparisons into registers, and flags as operands")                           \
     X(multiplication, "multiplication", 0, "Products of dwords, through the accumulator")                           \
     X(division, "division", 0, "Quotients and remainders of integers")                                              \

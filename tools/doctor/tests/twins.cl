@@ -157,6 +157,15 @@ static uint mixed_integers(struct item it)
     return digest;
 }
 
+/* Differences, products and shifts of bytes, which the compiler keeps in signed words. */
+static uint signed_words(struct item it)
+{
+    int a = (uchar)it.a, b = (uchar)(it.a >> 8), c = (uchar)it.b, d = (uchar)(it.b >> 24);
+    int slope = (a - b) * 3 - (c - d), bend = (a + b - (d << 1)) * -5 + (slope >> 2);
+    int least = MAX(MIN(slope, bend), -300) + (c >> 3) - (a * d >> 4);
+    return fold(it.a, (uint)least) + (uint)((a - d) * (b >> 1));
+}
+
 /* As masks in registers, and as flags that are combined and kept. */
 static uint comparisons(struct item it)
 {
