@@ -9,6 +9,7 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/IR/Module.h>
@@ -509,6 +510,11 @@ LLVMModuleRef clang_compile(clang_job *job, LLVMContextRef context)
     if (is_good) {
         start_diagnostics(); /* again, now that the warning options are known */
         compiler.setVerboseOutputStream(stream);
+        PreprocessorOptions &preprocessor = compiler.getPreprocessorOpts();
+        auto given = std::exchange(preprocessor.Macros, {});
+        for (unsigned i = 0; i < job->macro_count; i++)
+            preprocessor.addMacroDef(job->macros[i]);
+        preprocessor.Macros.insert(preprocessor.Macros.end(), given.begin(), given.end());
 #if LLVM_VERSION_MAJOR < 22
         compiler.createFileManager(files);
 #endif

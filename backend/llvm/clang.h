@@ -23,6 +23,8 @@ enum {
 struct clang_job {
     const char *const *arguments; /* of `clang -cc1`, without the input */
     unsigned argument_count;
+    const char *const *macros; /* defined as 1 ahead of the arguments' own; Clang is slow to parse so many as options */
+    unsigned macro_count;
     const char *directory; /* or NULL */
     struct backend_input source;
     const struct backend_input *files; /* these hide files of the same name on disk */

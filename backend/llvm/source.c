@@ -64,7 +64,7 @@ static const char *const fixed_arguments[] = {
 
 struct arguments {
     struct arena *arena;
-    ARRAY(const char *) list;
+    ARRAY(const char *) list, macros;
 };
 
 static void add(struct arguments *arguments, const char *argument)
@@ -103,15 +103,19 @@ static void add_versions(struct arguments *arguments, unsigned language)
 static void add_features(struct arguments *arguments, const struct device_part *part, unsigned language,
                          bool has_doubles)
 {
-    const char *enabled = "-cl-ext=-all";
+    static const char start[] = "-cl-ext=-all", joint[] = ",+";
+    size_t size = sizeof start;
     for (enum feature i = 0; i < FEATURE_COUNT; i++) {
         const struct feature_info *feature = &feature_infos[i];
         bool is_on = i == FEATURE_KHR_FP64 || i == FEATURE_C_FP64 ? has_doubles : feature_is_supported(part, i);
         if (!is_on || (feature->kind == FEATURE_LANGUAGE && language < 200))
             continue;
-        enabled = arena_printf(arguments->arena, "%s,+%s", enabled, feature->name);
-        add(arguments, arena_printf(arguments->arena, "-D%s=1", feature->name));
+        ARRAY_PUSH(arguments->arena, arguments->macros, feature->name);
+        size += strlen(joint) + strlen(feature->name);
     }
+    char *enabled = arena_allocate(arguments->arena, size), *end = stpcpy(enabled, start);
+    for (uint32_t i = 0; i < arguments->macros.count; i++)
+        end = stpcpy(stpcpy(end, joint), arguments->macros.items[i]);
     add(arguments, enabled);
 }
 
@@ -263,6 +267,8 @@ void frontend_add_source(struct frontend *frontend, const struct backend_request
         struct arguments arguments = arguments_for(frontend, options, &attempt, job.file_count > OWN_HEADER_COUNT);
         job.arguments = arguments.list.items;
         job.argument_count = arguments.list.count;
+        job.macros = arguments.macros.items;
+        job.macro_count = arguments.macros.count;
         job.has_doubles = attempt.doubles != DOUBLES_ABSENT;
         job.lets_builtins_be_hidden = attempt.lets_builtins_be_hidden;
         module = run_clang(frontend, &job, &messages);
