@@ -11,3 +11,7 @@ foreach(part ivb hsw bdw skl bxt icl)
     math(EXPR seed "${seed} + 12")
   endforeach()
 endforeach()
+
+# Arrays in registers and an operation on 64 bits, which together must fit at width 32.
+add_driver_test(random-skl-arrays skl $<TARGET_FILE:random-kernels> 802159 1)
+set_property(TEST random-skl-arrays APPEND PROPERTY ENVIRONMENT CRULLER_DEBUG=validate,simd32)

@@ -199,7 +199,9 @@ static unsigned most_indexed_elements(const struct ir_kernel *kernel)
             kernel->arguments.items[i].kind == BINARY_ARGUMENT_VALUE ? kernel->arguments.items[i].size : 8;
     if (argument_bytes > MOST_ARGUMENT_BYTES)
         return 0;
-    return IR_MAX_INDEXED_REGISTERS * IR_REGISTER_DWORDS / (width ? width : 8);
+    /* At width 32 one operation on 64 bits can need more than the other half of the registers leaves. */
+    unsigned registers = width == 32 ? IR_MAX_INDEXED_REGISTERS / 2 : IR_MAX_INDEXED_REGISTERS;
+    return registers * IR_REGISTER_DWORDS / (width ? width : 8);
 }
 
 static enum home choose_home(const struct promoter *p, const struct ir_kernel *kernel, const struct array *array,
